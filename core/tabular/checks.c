@@ -82,7 +82,9 @@ Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ig
         own->outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
         if (is_residual && own->outcome == OUTCOME_PASSED)
             own->outcome = outcome_of_residual(text);
-        Label name = symptom_name(test, shared, text);
+        Label name = own->outcome == OUTCOME_UNCHECKED && !is_ignored
+                         ? symptom_of_absence(shared->name)
+                         : symptom_name(test, shared, text);
         if (!*name.text)
             continue;
         char *said = string_printf("%s: %s", column->name, *text ? text : "empty");

@@ -11,9 +11,9 @@
 
 #define SUCCESS_WORDS " ok pass passed success "
 #define RESIDUAL_WORDS " max abs rel "
-#define FAULT_WORDS                                                                               \
-    " fail failed failure incorrect wrong mismatch mismatches invalid timeout oom crash crashed " \
-    "exception killed aborted exceeded "
+#define FAULT_WORDS                                                                              \
+    " fail failed failure incorrect wrong mismatch invalid timeout oom crash crashed exception " \
+    "killed aborted exceeded "
 
 // As in "3/5 passed" and "3 out of 5 passed", but not in "PASS (0.0/0.01)".
 static bool has_partial_count(const char *text) {
@@ -93,7 +93,7 @@ static Label faults_in(const char *text) {
     for (Label word; *(word = name_next_word(&end)).text; start = end) {
         if (!is_excused && !is_counted_as_zero(text, start, end) &&
             word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
-                                   "traceback hang hung diverged nan crashes ",
+                                   "traceback hang hung diverged nan mismatches crashes ",
                        word.text))
             faults = label_printf("%s%s ", faults.text, word.text);
         bool excuses = excuses_next(word.text, end) || (was_excused && text_equal(word.text, "or"));
@@ -124,8 +124,7 @@ static Outcome outcome_of_head(const char *text) {
 }
 
 Outcome outcome_of_word(const char *text) {
-    static const char *const tails[] = {" (0 errors)", " (no errors)", " (0 mismatches)",
-                                        ", 0 errors", ", 0 failed"};
+    static const char *const tails[] = {" (0 errors)", " (no errors)", ", 0 errors", ", 0 failed"};
     char *head = mem_string(text);
     for (size_t i = 0; i < COUNT_OF(tails); i++)
         if (text_ends_with(head, tails[i]))
@@ -238,16 +237,20 @@ Outcome outcome_of(const char *name, const char *text) {
 
 // A harness may check only its smaller results, and yet time them all.
 static bool is_check_left_out(const char *name, const char *text) {
-    return (name_is_of_passes(name) ||
-            name_has_word(name,
-                          " check verify verification validation correctness accuracy match ")) &&
-           (outcome_of_word(text) == OUTCOME_SKIPPED ||
-            text_is_one_of(text, " unchecked not_checked disabled off no_ref ref baseline — "));
+    bool is_check =
+        name_is_of_passes(name) ||
+        name_has_word(name, " check verify verification validation correctness accuracy match ");
+    bool is_skip = word_is_in(" skip skipped ", name_next_word(&(const char *){text}).text) &&
+                   !*faults_in(text).text;
+    return is_check &&
+           (is_skip ||
+            text_is_one_of(text,
+                           " not_run unchecked not_checked disabled off no_ref ref baseline — "));
 }
 
 Outcome outcome_in_column(const char *name, const char *text) {
     if (is_check_left_out(name, text))
-        return OUTCOME_PASSED;
+        return OUTCOME_UNCHECKED;
     Outcome outcome = is_unstated(name, text) ? OUTCOME_PASSED : outcome_of(name, text);
     if (!outcome && local_number_is_valid(text))
         return passed_if(number_in(text) == 0);
@@ -274,14 +277,15 @@ static Label symptom_if(bool is_one, const char *kind, const char *column) {
     return is_one ? label_printf("%s %s", kind, column) : (Label){""};
 }
 
+Label symptom_of_absence(const char *column) {
+    return symptom_if(true, "", column);
+}
+
 static Label of_pass(const char *column, const char *text) {
-    return symptom_if(text_is_placeholder(text) || outcome_of_word(text) == OUTCOME_SKIPPED, "",
-                      column);
+    return text_is_placeholder(text) ? symptom_of_absence(column) : (Label){""};
 }
 
 static Label of_check(const char *column, const char *text) {
-    if (outcome_of_word(text) == OUTCOME_SKIPPED)
-        return of_pass(column, text);
     return symptom_if(number_in(text) == 0 && !text_is_placeholder(text), "false", column);
 }
 
@@ -316,7 +320,7 @@ static bool name_may_tell_of_fault(const char *name) {
 SymptomTest *symptom_test_for(const char *name, bool has_numbers) {
     if (name_is_of_passes(name))
         return of_pass;
-    if (text_is_one_of(name, " check verify verification validation "))
+    if (text_is_one_of(name, " check verification validation "))
         return of_check;
     if (name_may_tell_of_fault(name))
         return of_remark;

@@ -3,7 +3,13 @@
 
 #include "core/base/number.h"
 
-typedef enum { OUTCOME_UNKNOWN, OUTCOME_PASSED, OUTCOME_SKIPPED, OUTCOME_FAILED } Outcome;
+typedef enum {
+    OUTCOME_UNKNOWN,
+    OUTCOME_PASSED,
+    OUTCOME_UNCHECKED, // its check was left out, but it may have been timed
+    OUTCOME_SKIPPED,
+    OUTCOME_FAILED,
+} Outcome;
 
 // As "correct" and "tests_passed" are, which hold a flag or a count.
 bool name_is_of_passes(const char *name);
@@ -27,9 +33,11 @@ Outcome outcome_of_residual(const char *text);
 bool text_is_placeholder(const char *text);
 
 // The name of a symptom, as in State, for a cell that is no number; "" if it is none. It may be a
-// word in place of an error or a loss, a remark that names a fault, a check that is false or
-// skipped, or a pass that is not stated.
+// word in place of an error or a loss, a remark that names a fault, a check that is false, or a
+// pass that is not stated.
 typedef Label SymptomTest(const char *column, const char *text);
+// That of a cell that is absent or unchecked.
+Label symptom_of_absence(const char *column);
 // NULL for a column that has none.
 SymptomTest *symptom_test_for(const char *name, bool has_numbers);
 

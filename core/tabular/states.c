@@ -147,16 +147,27 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
     maker->has_error |= is_error;
 }
 
+static bool is_timed(const Maker *maker, size_t row) {
+    const Measurements *all = &maker->measurements;
+    Quantity number;
+    for (size_t i = 0; i < all->value_count; i++)
+        if (measurement_read(all, &all->columns.items[i], row, &number) && number.value > 0)
+            return true;
+    return false;
+}
+
 static void take_outcomes(Maker *maker, size_t row) {
     for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
         const CellColumn *column = check->column;
         const CellCheck *own = &check->by_code[column->codes.items[row]];
         if (own->symptom.name)
             builder_add_text(maker->builder, own->symptom.name, own->symptom.text);
-        if (own->outcome == OUTCOME_PASSED)
+        if (own->outcome == OUTCOME_PASSED ||
+            (own->outcome == OUTCOME_UNCHECKED && is_timed(maker, row)))
             continue;
         char *reason = string_printf("%s: %s", column->name, column_text(column, row));
-        skip(maker, arena_take(&maker->arena, reason), own->outcome != OUTCOME_SKIPPED);
+        skip(maker, arena_take(&maker->arena, reason),
+             own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN);
     }
 }
 

@@ -534,7 +534,7 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "OK (no errors)", "OK (no errors; no run; crashed)"),
         ("status", '"12 passed, 0 failed"', "9 passed; 3 failed"),
         ("verified", "ok", "incorrect"),
-        ("status", "OK (0 mismatches)", "OK (37 mismatches)"),
+        ("status", "PASS (mismatches=0)", "MISMATCH"),
         ("max_error", "0.001 (rel error)", "0.000 (rel nan)"),
         ("notes", "", "rank 0 mismatches=37"),
         ("status", "Done (0 errors)", "success=False errors=0"),
@@ -587,7 +587,10 @@ def test_what_only_looks_like_a_failure(column, cells, keys):
         ("correct", ("True", "True"), ("None", "True"), 1),
         ("correct", ("None", "True"), ("None", "True"), 0),
         ("correct", ("True", "True"), ("skipped", "True"), 1),
-        ("check", ("PASS", "PASS"), ("skipped", "PASS"), 1),
+        ("check", ("PASS", "PASS"), ("disabled", "PASS"), 1),
+        ("check", ("unchecked", "PASS"), ("SKIP", "PASS"), 0),
+        ("check_status", ("PASS", "PASS"), ("SKIPPED", "SKIPPED"), 1),
+        ("accuracy", ("PASS", "PASS"), ("unsupported", "PASS"), 1),
         ("correct", ("True", "True"), ("", ""), 0),
         ("rmse", ("0.0012", "0.0023"), ("", "0.0023"), 1),
         ("rmse", ("0.0012", "0.0023"), ("N/A", "N/A"), 0),
@@ -762,6 +765,12 @@ def test_a_line_whose_check_was_left_out_is_judged(column, good, cell):
     run(paths[0], paths[0], "--value", "time_ms", *GATE)
     assert statuses(*paths, "--value", "time_ms", "--key", "n")["16384"] == "SLOW"
     run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
+@pytest.mark.parametrize("cells", ["0.000,SKIP", "-1,SKIP", "0.002,unsupported"])
+def test_a_row_that_did_not_run_before_is_not_judged_by_its_stub(cells):
+    head = "op,time_ms,passed\nadd,1.125,PASS\n"
+    run(*pair(f"{head}mul,{cells}\n", f"{head}mul,2.125,PASS\n"), "--value", "time_ms", *GATE)
 
 
 def test_a_dash_is_no_error():
