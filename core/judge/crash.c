@@ -22,21 +22,32 @@ typedef struct {
     double blocks, amount;    // the sums of those in LaunchSize
 } Work;
 
-static void add_work(Work *work, const Row *row, Side side, size_t run) {
+static Work work_in(const Row *row, Side side, size_t run) {
     const State *state = series_state(row->series, run);
     if (!state)
-        return;
+        return (Work){0};
     const Metric *time = state_main_metric(state);
     double count = fmax(kernel_launch_count(state), 1);
-    work->count += count;
-    work->time += row_time_in_run(row, run);
-    work->longest =
-        fmax(work->longest, fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time)));
     LaunchSize size = row_launch_size(row, side);
-    work->narrowest = work->widest > 0 ? fmin(work->narrowest, size.threads) : size.threads;
-    work->widest = fmax(work->widest, size.threads);
-    work->blocks += count * size.blocks;
-    work->amount += count * size.amount;
+    return (Work){.count = count,
+                  .time = row_time_in_run(row, run),
+                  .longest = fmax(0, fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time))),
+                  .narrowest = size.threads,
+                  .widest = size.threads,
+                  .blocks = count * size.blocks,
+                  .amount = count * size.amount};
+}
+
+static void add_work(Work *sum, Work work) {
+    if (work.count == 0)
+        return;
+    sum->count += work.count;
+    sum->time += work.time;
+    sum->longest = fmax(sum->longest, work.longest);
+    sum->narrowest = sum->widest > 0 ? fmin(sum->narrowest, work.narrowest) : work.narrowest;
+    sum->widest = fmax(sum->widest, work.widest);
+    sum->blocks += work.blocks;
+    sum->amount += work.amount;
 }
 
 // As in a run that crashed on a larger input, whose launches are longer without being new work.
@@ -80,13 +91,15 @@ static const Row *const *add_kernel(Balance *balance, const Row *const *rows, co
         bool has_cmp = series_state(row->series, run);
         if (!has_cmp && row->judgement.accepted)
             continue;
-        Work own[SIDE_COUNT] = {0};
-        Work *work = has_cmp && series_state(row->series, before) ? own : unpaired;
+        Work own[SIDE_COUNT] = {work_in(row, REF, before), work_in(row, CMP, run)};
+        bool is_paired = has_cmp && series_state(row->series, before);
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            add_work(&work[side], row, side, side == REF ? before : run);
-            add_work(&all[side], row, side, side == REF ? before : run);
+            add_work(&all[side], own[side]);
+            if (!is_paired)
+                add_work(&unpaired[side], own[side]);
         }
-        add_to_balance(balance, own[REF], own[CMP]);
+        if (is_paired)
+            add_to_balance(balance, own[REF], own[CMP]);
     }
     add_to_balance(balance, unpaired[REF], unpaired[CMP]);
     if (are_larger_but_cover_less(all[REF], all[CMP]))

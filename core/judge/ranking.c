@@ -15,8 +15,8 @@ static double worse_sign(const MetricInfo *metric) {
 
 // Whether the side may be fast because it failed, or did not finish.
 static bool may_have_failed(const Row *pair, Side side) {
-    return (side == CMP && pair->is_cut_short) || row_first_symptom(pair, side) ||
-           row_does_less_work(pair, side);
+    return (side == CMP ? pair->is_cut_short : row_does_less_work(pair, REF)) ||
+           row_first_symptom(pair, side);
 }
 
 // Only an exact number can be zero, as a count of spills is at best. A variant that has just a CPU

@@ -45,14 +45,25 @@ static Label symptom_name(SymptomTest *test, const ColumnRole *shared, const cha
                : test(shared->name, text);
 }
 
+static CellCheck check_cell(const CellColumn *column, const char *text, Outcome outcome,
+                            const char *symptom, Arena *arena) {
+    CellCheck check = {outcome, .symptom = *symptom ? arena_string(arena, symptom) : NULL};
+    if (outcome != OUTCOME_PASSED || check.symptom)
+        check.said =
+            arena_take(arena, string_printf("%s: %s", column->name, *text ? text : "empty"));
+    return check;
+}
+
 static Check check_key(const CellColumn *column, const ColumnRole *shared, Arena *arena) {
     FaultTest *is_fault = shared->faults_fail ? fault_test_for(shared->name) : NULL;
     if (!is_fault)
         return (Check){0};
     CellCheck *by_code = arena_zeroed(arena, column->texts.count, sizeof *by_code);
-    for (size_t code = 0; code < column->texts.count; code++)
-        by_code[code].outcome =
-            is_fault(column->texts.items[code]) ? OUTCOME_FAILED : OUTCOME_PASSED;
+    for (size_t code = 0; code < column->texts.count; code++) {
+        const char *text = column->texts.items[code];
+        by_code[code] =
+            check_cell(column, text, is_fault(text) ? OUTCOME_FAILED : OUTCOME_PASSED, "", arena);
+    }
     return (Check){column, by_code};
 }
 
@@ -78,17 +89,13 @@ Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ig
     CellCheck *by_code = arena_zeroed(arena, column->texts.count, sizeof *by_code);
     for (size_t code = 0; code < column->texts.count; code++) {
         const char *text = column->texts.items[code];
-        CellCheck *own = &by_code[code];
-        own->outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
-        if (is_residual && own->outcome == OUTCOME_PASSED)
-            own->outcome = outcome_of_residual(text);
-        Label name = own->outcome == OUTCOME_UNCHECKED && !is_ignored
-                         ? symptom_of_absence(shared->name)
-                         : symptom_name(test, shared, text);
-        if (!*name.text)
-            continue;
-        char *said = string_printf("%s: %s", column->name, *text ? text : "empty");
-        own->symptom = (Field){arena_string(arena, name.text), arena_take(arena, said)};
+        Outcome outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
+        if (is_residual && outcome == OUTCOME_PASSED)
+            outcome = outcome_of_residual(text);
+        Label symptom = outcome == OUTCOME_UNCHECKED && !is_ignored
+                            ? symptom_of_absence(shared->name)
+                            : symptom_name(test, shared, text);
+        by_code[code] = check_cell(column, text, outcome, symptom.text, arena);
     }
     return (Check){column, by_code};
 }

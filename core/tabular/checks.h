@@ -8,7 +8,8 @@
 // What one of a column's distinct texts says.
 typedef struct {
     Outcome outcome;
-    Field symptom; // as in State; its name is NULL if the text is none
+    const char *symptom; // its name, as in State; or NULL
+    const char *said;    // "status: OOM"; NULL if it has passed, and is no symptom
 } CellCheck;
 
 typedef struct {

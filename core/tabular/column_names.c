@@ -60,8 +60,7 @@ bool name_is_of_measurement(const char *name, Heading heading) {
 }
 
 bool name_is_of_work_for(const char *name, const char *value) {
-    bool is_time = heading_parse(value).unit == UNIT_SECONDS ||
-                   name_has_word(value, " time latency duration elapsed runtime ");
+    bool is_time = heading_parse(value).unit == UNIT_SECONDS || name_has_word(value, TIME_WORDS);
     bool is_of_one_token =
         name_has_word(value, " token ") && !name_has_word(value, " last total gen generation ");
     if (!is_time || is_of_one_token ||

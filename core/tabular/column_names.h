@@ -3,6 +3,8 @@
 
 #include "core/read/heading.h"
 
+#define TIME_WORDS " time latency duration elapsed runtime "
+
 // Of when, where or from what a run was made, such as "timestamp" or "build_commit".
 bool name_is_of_record(const char *name);
 // Of something that often changes between runs, but that a table may also sweep: "torch_version".

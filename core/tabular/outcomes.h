@@ -1,26 +1,12 @@
-// Reads the cells that say whether a line of a table is valid. Nothing here keeps a pointer.
+// What a cell says of its line, under the name of its column. Nothing here keeps a pointer.
 #pragma once
 
-#include "core/base/number.h"
-
-typedef enum {
-    OUTCOME_UNKNOWN,
-    OUTCOME_PASSED,
-    OUTCOME_UNCHECKED, // its check was left out, but it may have been timed
-    OUTCOME_SKIPPED,
-    OUTCOME_FAILED,
-} Outcome;
+#include "core/tabular/outcome_words.h"
 
 // As "correct" and "tests_passed" are, which hold a flag or a count.
 bool name_is_of_passes(const char *name);
 // As "max_abs_error" is: how far a result is from the right one.
 bool name_is_of_residual(const char *name);
-// Whether it is just PASS or FAIL, which needs no such name.
-bool text_is_verdict(const char *text);
-// Whether it has a word such as "ok" anywhere, whatever it means there.
-bool text_mentions_success(const char *text);
-// What a word means in a column that is known to hold outcomes.
-Outcome outcome_of_word(const char *text);
 // OUTCOME_UNKNOWN unless the name is that of an outcome, and the text is one.
 Outcome outcome_of(const char *name, const char *text);
 // What any cell means in a column that is known to hold outcomes. An unknown word is no success.

@@ -35,7 +35,7 @@ static bool shares_subject(const CellColumn *one, const CellColumn *other) {
 }
 
 static bool is_named_as_time(const char *name) {
-    return name_ends_with_word(name_subject(name).text, " time latency duration elapsed runtime ");
+    return name_ends_with_word(name_subject(name).text, TIME_WORDS);
 }
 
 // Names that could be of anything, as JMH's "Score" is.

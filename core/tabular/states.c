@@ -158,16 +158,13 @@ static bool is_timed(const Maker *maker, size_t row) {
 
 static void take_outcomes(Maker *maker, size_t row) {
     for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
-        const CellColumn *column = check->column;
-        const CellCheck *own = &check->by_code[column->codes.items[row]];
-        if (own->symptom.name)
-            builder_add_text(maker->builder, own->symptom.name, own->symptom.text);
+        const CellCheck *own = &check->by_code[check->column->codes.items[row]];
+        if (own->symptom)
+            builder_add_text(maker->builder, own->symptom, own->said);
         if (own->outcome == OUTCOME_PASSED ||
             (own->outcome == OUTCOME_UNCHECKED && is_timed(maker, row)))
             continue;
-        char *reason = string_printf("%s: %s", column->name, column_text(column, row));
-        skip(maker, arena_take(&maker->arena, reason),
-             own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN);
+        skip(maker, own->said, own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN);
     }
 }
 
