@@ -40,6 +40,8 @@ static bool is_bare_number(const char *text) {
 
 // "" if the text is none.
 static Label symptom_name(SymptomTest *test, const ColumnRole *shared, const char *text) {
+    if (is_check_left_out(shared->name, text))
+        return shared->is_stated ? symptom_of_absence(shared->name) : (Label){""};
     return !test || is_bare_number(text) || (text_is_placeholder(text) && !shared->is_stated)
                ? (Label){""}
                : test(shared->name, text);
@@ -92,9 +94,9 @@ Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ig
         Outcome outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
         if (is_residual && outcome == OUTCOME_PASSED)
             outcome = outcome_of_residual(text);
-        Label symptom = outcome == OUTCOME_UNCHECKED && !is_ignored
-                            ? symptom_of_absence(shared->name)
-                            : symptom_name(test, shared, text);
+        Label symptom = is_ignored ? (Label){""} : symptom_name(test, shared, text);
+        if (outcome == OUTCOME_SKIPPED)
+            symptom = symptom_of_skip(shared->name, text);
         by_code[code] = check_cell(column, text, outcome, symptom.text, arena);
     }
     return (Check){column, by_code};

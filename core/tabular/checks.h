@@ -17,5 +17,9 @@ typedef struct {
     const CellCheck *by_code; // NULL if no cell of the column can fail its line
 } Check;
 
+static inline const CellCheck *check_at(const Check *check, size_t row) {
+    return &check->by_code[check->column->codes.items[row]];
+}
+
 Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ignored,
                 Arena *arena);

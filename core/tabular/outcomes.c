@@ -99,8 +99,7 @@ Outcome outcome_of(const char *name, const char *text) {
     return word ? word : OUTCOME_FAILED;
 }
 
-// A harness may check only its smaller results, and yet time them all.
-static bool is_check_left_out(const char *name, const char *text) {
+bool is_check_left_out(const char *name, const char *text) {
     bool is_check =
         name_is_of_passes(name) ||
         name_has_word(name, " check verify verification validation correctness accuracy match ");
@@ -145,6 +144,11 @@ Label symptom_of_absence(const char *column) {
     return symptom_if(true, "", column);
 }
 
+Label symptom_of_skip(const char *column, const char *text) {
+    Label faults = faults_in(text);
+    return *faults.text ? faults : symptom_of_absence(column);
+}
+
 static Label of_pass(const char *column, const char *text) {
     return text_is_placeholder(text) ? symptom_of_absence(column) : (Label){""};
 }
@@ -184,7 +188,7 @@ static bool name_may_tell_of_fault(const char *name) {
 SymptomTest *symptom_test_for(const char *name, bool has_numbers) {
     if (name_is_of_passes(name))
         return of_pass;
-    if (text_is_one_of(name, " check verification validation "))
+    if (text_is_one_of(name, " check verify verification validation "))
         return of_check;
     if (name_may_tell_of_fault(name))
         return of_remark;

@@ -9,6 +9,8 @@ bool name_is_of_passes(const char *name);
 bool name_is_of_residual(const char *name);
 // OUTCOME_UNKNOWN unless the name is that of an outcome, and the text is one.
 Outcome outcome_of(const char *name, const char *text);
+// A harness may check only its smaller results, and yet time them all.
+bool is_check_left_out(const char *name, const char *text);
 // What any cell means in a column that is known to hold outcomes. An unknown word is no success.
 Outcome outcome_in_column(const char *name, const char *text);
 // One that is not finite has failed, as in "-nan(ind)" or "tensor(inf)", or that names a fault. Any
@@ -24,6 +26,8 @@ bool text_is_placeholder(const char *text);
 typedef Label SymptomTest(const char *column, const char *text);
 // That of a cell that is absent or unchecked.
 Label symptom_of_absence(const char *column);
+// The same, unless the skip gives a fault as its reason.
+Label symptom_of_skip(const char *column, const char *text);
 // NULL for a column that has none.
 SymptomTest *symptom_test_for(const char *name, bool has_numbers);
 

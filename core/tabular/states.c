@@ -33,7 +33,8 @@ typedef struct {
     uint32_t *next_rows;     // by row: the next of its state, or NO_ROW
     Measure measure;         // for one column at a time
     const char *skip_reason; // of the current state
-    bool has_error;
+    bool has_error, has_run;
+    double least_value;                 // of the lines that passed; NAN until it is needed
     size_t missing, first_missing_line; // cells of the values that hold no number
     bool has_single_value;
 } Maker;
@@ -147,24 +148,60 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
     maker->has_error |= is_error;
 }
 
-static bool is_timed(const Maker *maker, size_t row) {
+// The greatest of the line's values, or 0.
+static double value_in(const Maker *maker, size_t row) {
     const Measurements *all = &maker->measurements;
+    double most = 0;
     Quantity number;
     for (size_t i = 0; i < all->value_count; i++)
-        if (measurement_read(all, &all->columns.items[i], row, &number) && number.value > 0)
-            return true;
-    return false;
+        if (measurement_read(all, &all->columns.items[i], row, &number))
+            most = greater(most, number.value);
+    return most;
 }
 
-static void take_outcomes(Maker *maker, size_t row) {
+// What a harness measures of a case that returns at once is far below anything that ran.
+static double most_for_a_stub(Maker *maker) {
+    if (isnan(maker->least_value)) {
+        double least = INFINITY;
+        for (size_t row = 0; row < maker->cells->lines.count; row++) {
+            bool has_passed = true;
+            for (const Check *each = maker->checks.items; each < vec_end(&maker->checks); each++)
+                has_passed &= check_at(each, row)->outcome == OUTCOME_PASSED;
+            double value = has_passed ? value_in(maker, row) : 0;
+            least = value > 0 ? fmin(least, value) : least;
+        }
+        maker->least_value = isfinite(least) ? least : 0;
+    }
+    return maker->least_value / 10;
+}
+
+// Why the line did not run; NULL if it did. One that says so and has a real time ran nonetheless,
+// and skipped only its check.
+static const char *why_not_run(Maker *maker, size_t row) {
     for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
-        const CellCheck *own = &check->by_code[check->column->codes.items[row]];
-        if (own->symptom)
-            builder_add_text(maker->builder, own->symptom, own->said);
-        if (own->outcome == OUTCOME_PASSED ||
-            (own->outcome == OUTCOME_UNCHECKED && is_timed(maker, row)))
-            continue;
-        skip(maker, own->said, own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN);
+        const CellCheck *own = check_at(check, row);
+        if ((own->outcome == OUTCOME_UNCHECKED && value_in(maker, row) <= 0) ||
+            (own->outcome == OUTCOME_SKIPPED && value_in(maker, row) <= most_for_a_stub(maker)))
+            return own->said;
+    }
+    return NULL;
+}
+
+// A state is skipped only if all of its lines are.
+static void take_outcomes(Maker *maker, uint32_t first) {
+    maker->has_run = false;
+    for (uint32_t row = first; row != NO_ROW && !maker->has_run; row = maker->next_rows[row])
+        maker->has_run = !why_not_run(maker, row);
+    if (!maker->has_run)
+        skip(maker, why_not_run(maker, first), false);
+    for (uint32_t row = first; row != NO_ROW; row = maker->next_rows[row]) {
+        for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
+            const CellCheck *own = check_at(check, row);
+            if (own->symptom && (maker->has_run || own->outcome != OUTCOME_SKIPPED))
+                builder_add_text(maker->builder, own->symptom, own->said);
+            if (own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN)
+                skip(maker, own->said, true);
+        }
     }
 }
 
@@ -264,7 +301,7 @@ static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) 
     reading.other_units = 0;
     for (uint32_t row = first; row != NO_ROW; row = maker->next_rows[row]) {
         Quantity number;
-        if (is_left_out(maker, row))
+        if (is_left_out(maker, row) || (maker->has_run && why_not_run(maker, row)))
             continue;
         if (measurement_read(&maker->measurements, measured, row, &number))
             take_number(maker, measured, row, &number, &reading);
@@ -303,8 +340,8 @@ static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
                          all->columns.items[variant].variant);
     for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++)
         key_set_axis(key, first, maker->builder);
-    for (uint32_t row = first; row != NO_ROW && maker->checks.count; row = maker->next_rows[row])
-        take_outcomes(maker, row);
+    if (maker->checks.count)
+        take_outcomes(maker, first);
     for (size_t i = 0; i < all->columns.count; i++)
         if ((i == variant || !all->columns.items[i].variant) &&
             !emit_column(maker, &all->columns.items[i], first))
@@ -423,7 +460,11 @@ static bool has_numbers(const Maker *maker) {
 
 ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const TableRequest *request,
                               const Cancellation *cancellation, Builder *builder, Error *error) {
-    Maker maker = {cells, roles, builder, error,
+    Maker maker = {cells,
+                   roles,
+                   builder,
+                   error,
+                   .least_value = NAN,
                    .measurements = measurements_of(cells, roles, request, builder)};
     maker.variant_axis = cells_unused_name(cells, VARIANT_AXIS, &maker.arena);
     take_columns(&maker, &request->renames);

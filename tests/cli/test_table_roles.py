@@ -588,6 +588,7 @@ def test_what_only_looks_like_a_failure(column, cells, keys):
         ("correct", ("None", "True"), ("None", "True"), 0),
         ("correct", ("True", "True"), ("skipped", "True"), 1),
         ("check", ("PASS", "PASS"), ("disabled", "PASS"), 1),
+        ("check", ("skipped", "PASS"), ("skipped (segfault)", "PASS"), 1),
         ("check", ("unchecked", "PASS"), ("SKIP", "PASS"), 0),
         ("check_status", ("PASS", "PASS"), ("SKIPPED", "SKIPPED"), 1),
         ("accuracy", ("PASS", "PASS"), ("unsupported", "PASS"), 1),
@@ -755,9 +756,11 @@ def test_an_empty_message_for_each_request_is_no_error():
     run(*paths, "--value", "time_ms", *GATE, status=1)
 
 
-@pytest.mark.parametrize("cell", ["skipped", "not run", "unchecked"])
+@pytest.mark.parametrize("cell", ["skipped", "not run", "unsupported"])
 @pytest.mark.parametrize(
-    "column, good", [("verified", "ok"), ("correct", True), ("check", "PASS"), ("accuracy", "pass")]
+    "column, good",
+    [("verified", "ok"), ("correct", True), ("check", "PASS"), ("accuracy", "pass"),
+     ("refcheck", "PASS"), ("result", "PASS"), ("status", "ok")],
 )
 def test_a_line_whose_check_was_left_out_is_judged(column, good, cell):
     paths = pair(*(f"n,time_ms,{column}\n512,1.125,{good}\n16384,{time},{cell}\n"
@@ -771,6 +774,36 @@ def test_a_line_whose_check_was_left_out_is_judged(column, good, cell):
 def test_a_row_that_did_not_run_before_is_not_judged_by_its_stub(cells):
     head = "op,time_ms,passed\nadd,1.125,PASS\n"
     run(*pair(f"{head}mul,{cells}\n", f"{head}mul,2.125,PASS\n"), "--value", "time_ms", *GATE)
+
+
+@pytest.mark.parametrize(
+    "ref, cmp, time, status",
+    [("a,,skipped\n", "", 4, 1), ("a,,skipped\n", "", 2, 0), ("", "a,,skipped\n", 2, 1),
+     ("a,0.001,skipped\n", "a,0.001,skipped\n", 4, 1), ("a,,skipped\n", "a,,skipped\n", 2, 0)],
+)
+def test_a_skipped_repetition_leaves_the_others_to_be_judged(ref, cmp, time, status):
+    paths = pair(*(f"op,time_ms,status\n{extra}a,{own}.125,ok\na,{own}.126,ok\n"
+                   for extra, own in ((ref, 2), (cmp, time))))
+    found = report(*paths, "--value", "time_ms", *GATE, status=status)
+    assert (found["rows"][0]["status"] == "SLOW") == (time == 4)
+
+
+@pytest.mark.parametrize("column, cell", [("verify", False), ("check", "skipped")])
+def test_a_flag_that_is_no_longer_true_fails(column, cell):
+    paths = pair(*(f"n,time_ms,{column}\n1,1.125,True\n2,1.125,{own}\n" for own in (True, cell)))
+    run(*paths, "--value", "time_ms", "--key", "n", *GATE, status=1)
+
+
+@pytest.mark.parametrize(
+    "cells, best",
+    [("1.125,ref", "torch"), ("1.125,skipped", "torch"), ("1.125,unsupported", "triton"),
+     ("0,skipped", "triton")],
+)
+def test_the_variant_that_others_are_checked_against_is_ranked(cells, best):
+    Path("v.csv").write_text(
+        f"impl,n,time_ms,check\ntriton,1,2.125,PASS\ntorch,1,{cells}\ncutlass,1,3.125,PASS\n"
+    )
+    assert f"{best} is the best" in run("v.csv", "--value", "time_ms", "--versus", "impl").stdout
 
 
 def test_a_dash_is_no_error():
