@@ -101,3 +101,56 @@ Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ig
     }
     return (Check){column, by_code};
 }
+
+// A value as a cost, of which less is better. NAN unless it is a number above 0.
+static double cost_in(const Measurements *all, size_t value, size_t row) {
+    const MeasuredColumn *measured = &all->columns.items[value];
+    Quantity number;
+    if (!measurement_read(all, measured, row, &number) || number.value <= 0)
+        return NAN;
+    return measured->info.direction == MORE_IS_BETTER ? 1 / number.value : number.value;
+}
+
+// What a harness measures of a case that returns at once is far better than any that passed.
+static double *find_stub_limits(const LineChecks *checks) {
+    static const double STUB_FACTOR = 100;
+    const Measurements *all = checks->measurements;
+    double *limits = mem_zeroed(all->value_count, sizeof *limits);
+    for (size_t row = 0; row < all->cells->lines.count; row++) {
+        bool has_passed = true;
+        for (const Check *each = checks->list.items; each < vec_end(&checks->list); each++)
+            has_passed &= check_at(each, row)->outcome == OUTCOME_PASSED;
+        for (size_t i = 0; has_passed && i < all->value_count; i++) {
+            double limit = cost_in(all, i, row) / STUB_FACTOR;
+            if (limit > 0 && (limits[i] == 0 || limit < limits[i]))
+                limits[i] = limit;
+        }
+    }
+    return limits;
+}
+
+// Of several metrics the first decides, and of several variants any.
+static bool has_real_value(LineChecks *checks, size_t row, bool may_be_stub) {
+    const Measurements *all = checks->measurements;
+    if (may_be_stub && !checks->stub_limits)
+        checks->stub_limits = find_stub_limits(checks);
+    for (size_t i = 0; i < (all->has_variants ? all->value_count : 1); i++)
+        if (cost_in(all, i, row) > (may_be_stub ? checks->stub_limits[i] : 0))
+            return true;
+    return false;
+}
+
+const CellCheck *line_not_run(LineChecks *checks, size_t row) {
+    for (const Check *check = checks->list.items; check < vec_end(&checks->list); check++) {
+        const CellCheck *own = check_at(check, row);
+        if ((own->outcome == OUTCOME_UNCHECKED || own->outcome == OUTCOME_SKIPPED) &&
+            !has_real_value(checks, row, own->outcome == OUTCOME_SKIPPED))
+            return own;
+    }
+    return NULL;
+}
+
+void line_checks_release(LineChecks *checks) {
+    vec_release(&checks->list);
+    free(checks->stub_limits);
+}

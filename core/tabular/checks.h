@@ -2,8 +2,8 @@
 // its column.
 #pragma once
 
+#include "core/tabular/measured.h"
 #include "core/tabular/outcomes.h"
-#include "core/tabular/role.h"
 
 // What one of a column's distinct texts says.
 typedef struct {
@@ -23,3 +23,15 @@ static inline const CellCheck *check_at(const Check *check, size_t row) {
 
 Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ignored,
                 Arena *arena);
+
+// All those of a table. It borrows the measurements.
+typedef struct {
+    const Measurements *measurements;
+    VEC(Check) list;
+    double *stub_limits; // by value; NULL until one is needed
+} LineChecks;
+
+// The cell that says so, if the line did not run; else NULL. A line that says that it was skipped,
+// but has a real value, skipped only its check.
+const CellCheck *line_not_run(LineChecks *checks, size_t row);
+void line_checks_release(LineChecks *checks);

@@ -26,15 +26,15 @@ typedef struct {
     Arena arena;
     Measurements measurements;
     VEC(Key) keys;
-    VEC(Check) checks;
+    LineChecks checks;
     const CellColumn *kernels, *counts, *statistics; // or NULL
     const MeasuredColumn *launch_time;               // NULL unless it has kernels
     const char *variant_axis;
     uint32_t *next_rows;     // by row: the next of its state, or NO_ROW
     Measure measure;         // for one column at a time
+    VEC(double) means;       // from its rows of aggregates
     const char *skip_reason; // of the current state
-    bool has_error, has_run;
-    double least_value;                 // of the lines that passed; NAN until it is needed
+    bool has_error;
     size_t missing, first_missing_line; // cells of the values that hold no number
     bool has_single_value;
 } Maker;
@@ -65,7 +65,7 @@ static void take_columns(Maker *maker, const Renames *renames) {
                      key_new(maker->cells, maker->roles, i, !is_ignored, &maker->arena));
         Check check = check_new(maker->cells, maker->roles, i, is_ignored, &maker->arena);
         if (check.by_code)
-            vec_push(&maker->checks, check);
+            vec_push(&maker->checks.list, check);
         maker->counts = role == ROLE_COUNT ? column : maker->counts;
         maker->statistics = role == ROLE_STATISTIC ? column : maker->statistics;
     }
@@ -148,61 +148,32 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
     maker->has_error |= is_error;
 }
 
-// The greatest of the line's values, or 0.
-static double value_in(const Maker *maker, size_t row) {
-    const Measurements *all = &maker->measurements;
-    double most = 0;
-    Quantity number;
-    for (size_t i = 0; i < all->value_count; i++)
-        if (measurement_read(all, &all->columns.items[i], row, &number))
-            most = greater(most, number.value);
-    return most;
-}
-
-// What a harness measures of a case that returns at once is far below anything that ran.
-static double most_for_a_stub(Maker *maker) {
-    if (isnan(maker->least_value)) {
-        double least = INFINITY;
-        for (size_t row = 0; row < maker->cells->lines.count; row++) {
-            bool has_passed = true;
-            for (const Check *each = maker->checks.items; each < vec_end(&maker->checks); each++)
-                has_passed &= check_at(each, row)->outcome == OUTCOME_PASSED;
-            double value = has_passed ? value_in(maker, row) : 0;
-            least = value > 0 ? fmin(least, value) : least;
-        }
-        maker->least_value = isfinite(least) ? least : 0;
-    }
-    return maker->least_value / 10;
-}
-
-// Why the line did not run; NULL if it did. One that says so and has a real time ran nonetheless,
-// and skipped only its check.
-static const char *why_not_run(Maker *maker, size_t row) {
-    for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
-        const CellCheck *own = check_at(check, row);
-        if ((own->outcome == OUTCOME_UNCHECKED && value_in(maker, row) <= 0) ||
-            (own->outcome == OUTCOME_SKIPPED && value_in(maker, row) <= most_for_a_stub(maker)))
-            return own->said;
-    }
-    return NULL;
-}
-
-// A state is skipped only if all of its lines are.
+// A state is skipped only if all of its lines are. A line that did not run has fillers such as NaN
+// and False in its other cells, so those are just symptoms.
 static void take_outcomes(Maker *maker, uint32_t first) {
-    maker->has_run = false;
-    for (uint32_t row = first; row != NO_ROW && !maker->has_run; row = maker->next_rows[row])
-        maker->has_run = !why_not_run(maker, row);
-    if (!maker->has_run)
-        skip(maker, why_not_run(maker, first), false);
+    LineChecks *checks = &maker->checks;
+    bool has_run = false;
+    for (uint32_t row = first; row != NO_ROW && !has_run; row = maker->next_rows[row])
+        has_run = !line_not_run(checks, row);
+    if (!has_run)
+        skip(maker, line_not_run(checks, first)->said, false);
     for (uint32_t row = first; row != NO_ROW; row = maker->next_rows[row]) {
-        for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
+        const CellCheck *not_run = line_not_run(checks, row);
+        for (const Check *check = checks->list.items; check < vec_end(&checks->list); check++) {
             const CellCheck *own = check_at(check, row);
-            if (own->symptom && (maker->has_run || own->outcome != OUTCOME_SKIPPED))
+            bool has_failed = own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN;
+            if (own->symptom && (has_run || own->outcome != OUTCOME_SKIPPED))
                 builder_add_text(maker->builder, own->symptom, own->said);
-            if (own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN)
+            if (has_failed && not_run && not_run->outcome == OUTCOME_SKIPPED)
+                builder_add_text(maker->builder, own->said, own->said);
+            else if (has_failed)
                 skip(maker, own->said, true);
         }
     }
+}
+
+static bool says_skip(const char *cell) {
+    return strncasecmp(cell, "skip", strlen("skip")) == 0;
 }
 
 // A word such as "OOM" says that the measurement failed. Anything that starts as a number does is
@@ -213,13 +184,13 @@ static bool take_gap(Maker *maker, const CellColumn *column, size_t row) {
         return fail(maker->error, "line %u: '%.40s' in the column '%s' is not a number",
                     maker->cells->lines.items[row], cell, column->name);
     maker->measure.gaps++;
-    if (maker->skip_reason && local_number_is_absent(cell))
+    if (local_number_is_absent(cell) && (maker->skip_reason || line_not_run(&maker->checks, row)))
         return true;
     size_t line = maker->cells->lines.items[row];
     maker->first_missing_line =
         maker->missing++ && maker->first_missing_line < line ? maker->first_missing_line : line;
-    if (!local_number_is_absent(cell) && cell[strspn(cell, "-")])
-        skip(maker, cell, strncasecmp(cell, "skip", strlen("skip")) != 0);
+    if (!local_number_is_absent(cell) && cell[strspn(cell, "-")] && !says_skip(cell))
+        skip(maker, cell, true);
     return true;
 }
 
@@ -235,8 +206,8 @@ static double count_in(const Maker *maker, size_t row) {
 typedef struct {
     Quantity first; // of its numbers
     size_t first_row;
-    double step;        // the coarsest
-    double mean, stdev; // from rows of aggregates; else NAN
+    double step;  // the coarsest
+    double stdev; // from a row of aggregates; else NAN
     double total, launches;
     size_t other_units; // numbers that are not in the first one's kind of unit
 } Reading;
@@ -257,7 +228,7 @@ static void take_number(Maker *maker, const MeasuredColumn *measured, size_t row
     }
     reading->step = greater(reading->step, measurement_step(measured, number));
     if (*statistic) {
-        reading->mean = number->value;
+        vec_push(&maker->means, number->value);
         return;
     }
     vec_push(&maker->measure.samples, number->value);
@@ -271,6 +242,9 @@ static void summarise(Maker *maker, const MeasuredColumn *measured, const Readin
     Measure *measure = &maker->measure;
     if (reading->step > 0)
         measure_set(measure, STAT_STEP, reading->step);
+    if (!measure->samples.count && maker->means.count > 1) // of runs that were appended
+        for (size_t i = 0; i < maker->means.count; i++)
+            vec_push(&measure->samples, maker->means.items[i]);
     if (measure->samples.count > 1)
         return;
     double count = measured->is_value ? count_in(maker, reading->first_row) : NAN;
@@ -293,19 +267,20 @@ static void summarise(Maker *maker, const MeasuredColumn *measured, const Readin
 static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) {
     const CellColumn *column = &maker->cells->columns.items[measured->column];
     Measure *measure = &maker->measure;
-    measure->samples.count = measure->gaps = measure->recorded = 0;
+    measure->samples.count = maker->means.count = measure->gaps = measure->recorded = 0;
     Reading reading;
     reading.first_row = SIZE_MAX;
-    reading.mean = reading.stdev = NAN;
+    reading.stdev = NAN;
     reading.step = reading.total = reading.launches = 0;
     reading.other_units = 0;
     for (uint32_t row = first; row != NO_ROW; row = maker->next_rows[row]) {
         Quantity number;
-        if (is_left_out(maker, row) || (maker->has_run && why_not_run(maker, row)))
+        if (is_left_out(maker, row))
             continue;
-        if (measurement_read(&maker->measurements, measured, row, &number))
+        bool has_number = measurement_read(&maker->measurements, measured, row, &number);
+        if (has_number && (maker->skip_reason || !line_not_run(&maker->checks, row)))
             take_number(maker, measured, row, &number, &reading);
-        else if (measured->is_value && !take_gap(maker, column, row))
+        else if (!has_number && measured->is_value && !take_gap(maker, column, row))
             return false;
         if (reading.other_units && measured->is_value)
             return fail(maker->error,
@@ -313,8 +288,11 @@ static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) 
                         maker->cells->lines.items[row], column_text(column, row), column->name,
                         maker->cells->lines.items[reading.first_row]);
     }
-    if (reading.first_row == SIZE_MAX)
+    if (reading.first_row == SIZE_MAX) {
+        if (measured->is_value && says_skip(column_text(column, first)))
+            skip(maker, column_text(column, first), false);
         return true;
+    }
     summarise(maker, measured, &reading);
     measure->metric = measurement_metric(&maker->measurements, measured, &reading.first.unit);
     measure->info.unit = reading.first.unit.unit;
@@ -340,7 +318,7 @@ static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
                          all->columns.items[variant].variant);
     for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++)
         key_set_axis(key, first, maker->builder);
-    if (maker->checks.count)
+    if (maker->checks.list.count)
         take_outcomes(maker, first);
     for (size_t i = 0; i < all->columns.count; i++)
         if ((i == variant || !all->columns.items[i].variant) &&
@@ -460,13 +438,11 @@ static bool has_numbers(const Maker *maker) {
 
 ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const TableRequest *request,
                               const Cancellation *cancellation, Builder *builder, Error *error) {
-    Maker maker = {cells,
-                   roles,
-                   builder,
-                   error,
-                   .least_value = NAN,
+    Maker maker = {cells, roles, builder, error,
+
                    .measurements = measurements_of(cells, roles, request, builder)};
     maker.variant_axis = cells_unused_name(cells, VARIANT_AXIS, &maker.arena);
+    maker.checks.measurements = &maker.measurements;
     take_columns(&maker, &request->renames);
     StateStarts starts = find_states(&maker);
     ReadOutcome outcome = emit_states(&maker, &starts, cancellation) ? READ_DONE : READ_FAILED;
@@ -479,7 +455,8 @@ ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const Tabl
     warn(&maker);
     vec_release(&starts);
     vec_release(&maker.keys);
-    vec_release(&maker.checks);
+    line_checks_release(&maker.checks);
+    vec_release(&maker.means);
     vec_release(&maker.measure.samples);
     measurements_release(&maker.measurements);
     arena_release(&maker.arena);

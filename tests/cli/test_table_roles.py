@@ -806,6 +806,41 @@ def test_the_variant_that_others_are_checked_against_is_ranked(cells, best):
     assert f"{best} is the best" in run("v.csv", "--value", "time_ms", "--versus", "impl").stdout
 
 
+@pytest.mark.parametrize(
+    "head, ref, cmp, status",
+    [
+        ("time_ms,correct", "40.1,skipped;40.2,skipped", "40.1,skipped;OOM,skipped", 1),
+        ("time_ms,status", "40.1,ok;skipped,ok", "80.1,ok;80.2,ok", 1),
+        ("time_ms,status", "0.0501,skipped", "0.5012,skipped", 1),
+        ("tflops,status", "0.0501,skipped", "0.0125,skipped", 1),
+        ("tflops,status", "220987.5,skipped", "2.125,ok", 0),
+    ],
+)
+def test_a_skip_hides_no_loss(head, ref, cmp, status):
+    paths = pair(*(f"op,{head}\na,1.125,ok\n" + "".join(f"b,{line}\n" for line in side.split(";"))
+                   for side in (ref, cmp)))
+    run(*paths, "--value", head.split(",")[0], "--key", "op", *GATE, status=status)
+
+
+@pytest.mark.parametrize("column, good, filler", [("max_error", 0.25, "nan"), ("rc", 0, 77)])
+def test_the_other_cells_of_a_skipped_line_are_fillers(column, good, filler):
+    head = f"op,time_ms,status,{column}\na,1.125,ok,{good}\n"
+    paths = pair(f"{head}b,2.125,ok,{good}\n", f"{head}b,nan,skipped,{filler}\n")
+    run(paths[1], paths[1], "--value", "time_ms", *GATE)
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
+def test_appended_runs_of_aggregates_all_count():
+    head = ("name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,"
+            "error_occurred,error_message\n")
+    paths = pair(*(
+        "".join(f'{head}"BM_a_mean",5,{mean},{mean},us,,,,,\n"BM_a_stddev",5,0.51,0.51,us,,,,,\n'
+                for mean in means)
+        for means in ((100.25, 100.31, 100.12), (100.21, 300.42, 301.23))
+    ))
+    assert rows(*paths)[0]["cmp"]["center"] == pytest.approx(701.86e-6 / 3)
+
+
 def test_a_dash_is_no_error():
     paths = pair(*(f"op,time_ms,error\nadd,1.125,{cell}\n" for cell in ("", "-")))
     run(*paths, "--value", "time_ms", *GATE)
