@@ -6,9 +6,8 @@
 #include "ui/screens/screen.h"
 
 static bool has_change(const Row *row) {
-    Pairs pairs = row_pairs(row);
-    for (size_t i = 0; i < pairs.count; i++)
-        if (status_is_change(pairs.items[i]->verdict.status))
+    for (size_t i = 0; i < row_pair_count(row); i++)
+        if (status_is_change(row_pair(row, i)->verdict.status))
             return true;
     return false;
 }
@@ -226,8 +225,9 @@ const Binding key_table[] = {
     {NULL, {'m'}, ANYWHERE, "choose the metric", .action = open_metric_picker},
     {NULL, {'d'}, ANYWHERE, "choose the device pairs", .action = open_device_panel},
     {NULL, {'V'}, ANYWHERE, "compare values of an axis", .action = open_versus_picker},
-    {NULL, {'b'}, IN_TABLE, "set baseline; open as a pair", .action = make_baseline},
+    {NULL, {'b'}, IN_TABLE, "baseline; pair; add variant", .action = make_baseline},
     {NULL, {'o'}, ANYWHERE, "", .action = open_as_pair},
+    {NULL, {'i'}, ANYWHERE, "", .action = variants_bring_in},
 
     {"Views", {'F'}, ANYWHERE, "findings", .action = show_findings},
     {NULL, {'p'}, ANYWHERE, "pivot table", .screen = &pivot_screen},

@@ -107,12 +107,13 @@ static int counts_width(const Totals *totals, CountsForm form) {
 }
 
 static void put_gain(Area line, const Selection *selection) {
+    enum { SHORT_TITLE = 14 };
     const Ranking *ranking = &selection->ranking;
     Buf gain = {0};
-    if (ranking->common < ranking->rows)
-        put_format(&line, INK_WARN, ", %zu ranked", ranking->common);
+    if (ranking->contests < ranking->rows)
+        put_format(&line, INK_WARN, ", %zu with rivals", ranking->contests);
     if (selection->counted.count)
-        ranking_describe_gain(selection, ranking, &gain);
+        ranking_describe(selection, max_int(line.width / 3, SHORT_TITLE), &gain);
     put_format(&line, INK_PLAIN, "  %s", buf_text(&gain));
     buf_release(&gain);
 }
@@ -286,7 +287,7 @@ static const ExplorerMode variants = {
     .put_sources = put_variants,
     .put_totals = put_gain,
     .describe_criteria = describe_baseline,
-    .table_hints = "h/l variant  b baseline  o open pair  F ranking  H winners  C curves  "
+    .table_hints = "h/l variant  b baseline  o open pair  F ranking  H rule  C curves  "
                    "Enter samples  v values  Tab tree  / regex  a axes  m metric  e export  "
                    "q quit  ? help",
     .narrowed_table_hints =

@@ -24,10 +24,9 @@ static PlacedValue *placed_values(const GroupAxis *axis) {
 }
 
 static bool has_center(const Row *row) {
-    Pairs pairs = row_pairs(row);
-    for (size_t i = 0; i < pairs.count; i++)
+    for (size_t i = 0; i < row_pair_count(row); i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
-            if (is_good(pairs.items[i]->verdict.sides[side].interval.center))
+            if (is_good(row_pair(row, i)->verdict.sides[side].interval.center))
                 return true;
     return false;
 }

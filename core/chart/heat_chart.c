@@ -62,8 +62,11 @@ typedef struct {
 } TileKind;
 
 static const TileKind *tile_kind(const Selection *selection) {
-    static const TileKind changes = {"change", "%Diff", change_tile, true};
-    static const TileKind winners = {"the best", "Best", winner_tile, false};
+    static const TileKind changes = {"change in", "%Diff", change_tile, true};
+    static const TileKind winners = {"the best in", "Best", winner_tile, false};
+    static const TileKind rule = {"the dispatch rule for", "Rule", winner_tile, false};
+    if (selection->has_variants && pivot_has_rule(&selection->pivot))
+        return &rule;
     return selection->has_variants ? &winners : &changes;
 }
 
@@ -179,16 +182,27 @@ static void draw_centered(const HeatChart *chart, int column, double line, Ink i
                         text);
 }
 
-// Writes the winner's title and mark, and returns its ink.
-static Ink name_winner(const Selection *selection, const Ranking *ranking, int width, Buf *out) {
-    size_t winner = ranking_winner(ranking);
-    const char *mark = ranking_winner_mark(ranking);
-    if (winner == NO_VARIANT)
+// Writes the variant's title and mark, and returns its ink.
+static Ink name_variant(const Selection *selection, size_t variant, const char *mark, int width,
+                        Buf *out) {
+    if (variant == NO_VARIANT)
         text_shorten(out, "n/a", width - 1);
     else
-        variant_title_within(selection, winner, width - 1, out);
+        variant_title_within(selection, variant, width - 1, out);
     buf_add(out, *mark ? mark : " ");
-    return winner == NO_VARIANT ? INK_DIM : series_ink(winner);
+    return variant == NO_VARIANT ? INK_DIM : series_ink(variant % MOST_SHOWN);
+}
+
+// What the rule gives a shape that was not measured, in brackets.
+static void draw_unmeasured(const HeatChart *chart, int line, int column, int width) {
+    size_t variant = pivot_variant_at(&chart->selection->pivot, (size_t)line, (size_t)column);
+    if (variant == NO_VARIANT)
+        return;
+    Buf text = {0};
+    buf_add(&text, "(");
+    name_variant(chart->selection, variant, ")", width - 2, &text);
+    draw_centered(chart, column, middle_line(chart, line), INK_DIM, buf_text(&text));
+    buf_release(&text);
 }
 
 static void draw_cursor(Canvas *canvas, Point from, Point to, Ink ink) {
@@ -208,7 +222,7 @@ static void draw_tile(const HeatChart *chart, int line, int column) {
     Ink ink = INK_ACCENT;
     Buf text = {0};
     if (cell && cell->ranking) {
-        ink = name_winner(selection, cell->ranking, width - 2, &text);
+        ink = name_variant(selection, tile_variant(cell), tile_mark(cell), width - 2, &text);
     } else if (cell) {
         ink = ink_of(selection, level_of(totals_geomean(&cell->totals)));
         buf_add(&text, tile_text(cell, layout).text);
@@ -217,6 +231,8 @@ static void draw_tile(const HeatChart *chart, int line, int column) {
     if (cell) {
         chart->canvas->tile(chart->canvas, from, to, ink);
         draw_centered(chart, column, middle_line(chart, line), ink, buf_text(&text));
+    } else {
+        draw_unmeasured(chart, line, column, width);
     }
     buf_release(&text);
     if (line == chart->line && column == chart->column)
@@ -274,8 +290,11 @@ static void draw_key(const Selection *selection, const HeatLayout *layout, Canva
     int x = 0, line = layout->key_line;
     if (!tile_kind(selection)->has_scale) {
         canvas->text(canvas, 0, line, ALIGN_LEFT, INK_DIM,
-                     MARK_TIE " tied with another variant  " MARK_MIXED
-                              " loses some of the tile's rows");
+                     pivot_has_rule(&selection->pivot) ? MARK_BEATEN
+                         " another is clearly better  " MARK_MIXED " several  ( ) not measured"
+                                                       : MARK_TIE
+                         " tied with another variant  " MARK_MIXED
+                         " loses some of the tile's rows");
         return;
     }
     for (int level = -HEAT_LEVELS; level <= HEAT_LEVELS; level++) {
@@ -333,7 +352,7 @@ void heat_chart_title(const Selection *selection, Buf *out) {
         selection_name_benchmark(selection, selection->counted.items[0]->group, out);
     else
         buf_add(out, "All benchmarks");
-    buf_printf(out, ": %s in %s, by %s", tile_kind(selection)->subject,
+    buf_printf(out, ": %s %s, by %s", tile_kind(selection)->subject,
                selection_metric_name(selection), pivot->axes[0].name);
     if (pivot->axis_count > 1)
         buf_printf(out, " and %s", pivot->axes[1].name);

@@ -1,6 +1,6 @@
 // A pivot as a grid of tiles, each with the geometric mean of its rows' changes. Every tile says in
 // text what its colour does: the number where that fits, and else one to three signs. Among
-// three variants or more, a tile names its winner instead.
+// three variants or more, a tile names the one that the dispatch rule gives instead.
 #pragma once
 
 #include "core/chart/picture.h"

@@ -59,37 +59,59 @@ static void describe_turns(const ScalingChart *chart, Buf *out) {
     }
 }
 
-// "a wins up to 2^20, b from 2^24". Each range is as long as one variant is the best or tied.
+// The longest range of points from one on, in all of which one variant is the best or tied.
+typedef struct {
+    const AlongPoint *end;
+    size_t variant; // of those that are, the one that loses least; or NO_VARIANT
+    bool is_tied;   // there are several
+} Lead;
+
+static Lead lead_from(const ScalingChart *chart, const AlongPoint *from) {
+    const Standing *first = from->row->standing;
+    Lead lead = {from + 1, .variant = NO_VARIANT};
+    double least = INFINITY;
+    for (size_t i = 0; i < first->count; i++) {
+        size_t variant = first->entries[i].variant;
+        const AlongPoint *to = from;
+        double loss = 0;
+        for (; to < chart->points + chart->count &&
+               entry_leads(standing_entry(to->row->standing, variant));
+             to++)
+            loss += standing_entry(to->row->standing, variant)->loss;
+        if (to < lead.end)
+            continue;
+        lead.is_tied = to == lead.end && lead.variant != NO_VARIANT;
+        if (!lead.is_tied || loss < least) {
+            lead = (Lead){to, variant, lead.is_tied};
+            least = loss;
+        }
+    }
+    return lead;
+}
+
+// "a wins up to 2^20, b is tied from 2^24".
 static void describe_winners(const ScalingChart *chart, Buf *out) {
     const AlongPoint *end = chart->points + chart->count;
-    for (const AlongPoint *from = chart->points, *to; from < end; from = to) {
-        Ranking ranking = {0};
-        VariantSet leaders = ~0U;
-        for (to = from; to < end; to++) {
-            Standing standing = standing_of(to->row);
-            if (to > from && !(leaders & standing_leaders(&standing)))
-                break;
-            leaders &= standing_leaders(&standing);
-            ranking_add_row(&ranking, to->row);
+    for (const AlongPoint *from = chart->points; from < end;) {
+        Lead lead = lead_from(chart, from);
+        if (lead.variant != NO_VARIANT) {
+            const char *title = variant_title(chart->along->selection, lead.variant);
+            const char *verb = lead.is_tied ? "is tied" : "wins";
+            if (from > chart->points)
+                buf_printf(out, ", %s %s from %s", title, verb, label_of(chart, from));
+            else if (lead.end < end)
+                buf_printf(out, "%s %s up to %s", title, verb, label_of(chart, lead.end - 1));
+            else
+                buf_printf(out, "%s %s throughout", title, verb);
         }
-        RankOrder order = ranking_order(&ranking);
-        size_t rank = 0;
-        while (rank + 1 < ranking.count && !variant_set_has(leaders, order.variants[rank]))
-            rank++;
-        if (!leaders)
-            continue;
-        const char *title = variant_title(chart->along->selection, order.variants[rank]);
-        if (from > chart->points)
-            buf_printf(out, ", %s from %s", title, label_of(chart, from));
-        else if (to < end)
-            buf_printf(out, "%s wins up to %s", title, label_of(chart, to - 1));
-        else
-            buf_printf(out, "%s wins throughout", title);
+        from = lead.end;
     }
 }
 
 static Interval value_at(const Panel *panel, const AlongPoint *point, size_t curve) {
-    return panel->chart->kind->measure(point->row, curve, panel->is_relative);
+    const Selection *selection = panel->chart->along->selection;
+    return panel->chart->kind->measure(
+        point->row, selection->has_variants ? selection->shown[curve] : curve, panel->is_relative);
 }
 
 static Point place(const Panel *panel, const AlongPoint *point, size_t curve) {
@@ -110,17 +132,16 @@ static Interval measure_side(const Row *row, size_t side, bool is_relative) {
 }
 
 static Interval measure_variant(const Row *row, size_t variant, bool is_relative) {
-    Standing standing = standing_of(row);
-    double value = standing.centers[variant];
+    double value = standing_center(row->standing, variant);
     if (!is_good(value))
         return NO_INTERVAL;
-    value = is_relative ? value / standing.centers[standing.best] - 1 : value;
+    value = is_relative ? value / row->standing->best->center - 1 : value;
     return isfinite(value) ? (Interval){value, value, value} : NO_INTERVAL;
 }
 
 // Only variants have a legend in place of a key.
 static size_t curve_count(const ScalingChart *chart) {
-    return chart->kind->key ? SIDE_COUNT : standing_of(chart->points->row).count;
+    return chart->kind->key ? SIDE_COUNT : chart->along->selection->shown_count;
 }
 
 // A panel whose axes hold all of the chart's points, with its y axis drawn.
@@ -189,22 +210,23 @@ static void draw_crossovers(const Panel *panel) {
 // drawn, counting from the best's. They are drawn in reverse, so that on a terminal too the best's
 // stays on top.
 static void draw_letters_at(const Panel *panel, const AlongPoint *point) {
-    Standing standing = standing_of(point->row);
-    Point places[MOST_VARIANTS];
-    size_t variants[MOST_VARIANTS], count = 0;
-    for (size_t i = 0; i < standing.count && standing.best != NO_VARIANT; i++) {
-        size_t variant = (standing.best + i) % standing.count;
-        Point at = place(panel, point, variant);
+    const Selection *selection = panel->chart->along->selection;
+    size_t best = selection_slot_of(selection, standing_best(point->row->standing));
+    Point places[MOST_SHOWN];
+    size_t slots[MOST_SHOWN], count = 0;
+    for (size_t i = 0; i < selection->shown_count; i++) {
+        size_t slot = ((best == SIZE_MAX ? 0 : best) + i) % selection->shown_count;
+        Point at = place(panel, point, slot);
         bool is_free = !isnan(at.y);
         for (size_t k = 0; k < count; k++)
             is_free &= fabs(at.y - places[k].y) >= LETTER_HEIGHT;
         places[count] = at;
-        variants[count] = variant;
+        slots[count] = slot;
         count += is_free;
     }
     while (count--)
-        canvas_symbol(panel->plane.canvas, places[count], series_ink(variants[count]),
-                      variant_letter(variants[count]).text);
+        canvas_symbol(panel->plane.canvas, places[count], series_ink(slots[count]),
+                      variant_letter(slots[count]).text);
 }
 
 static void draw_lone(const Panel *panel) {
@@ -252,22 +274,23 @@ void scaling_describe_crossovers(const ScalingChart *chart, Buf *out) {
 
 int scaling_draw_legend(const ScalingChart *chart, Canvas *canvas, int line) {
     const Selection *selection = chart->along->selection;
-    Standing standing = standing_of((chart->cursor ? chart->cursor : chart->points)->row);
+    const Standing *standing = (chart->cursor ? chart->cursor : chart->points)->row->standing;
     Buf entry = {0};
     int x = 0;
-    for (size_t variant = 0; variant < standing.count; variant++) {
+    for (size_t slot = 0; slot < selection->shown_count; slot++) {
+        size_t variant = selection->shown[slot];
         buf_truncate(&entry, 0);
-        buf_printf(&entry, "%s ", variant_letter(variant).text);
+        buf_printf(&entry, "%s ", variant_letter(slot).text);
         variant_title_within(selection, variant, WIDEST_TITLE, &entry);
         if (chart->cursor)
-            buf_printf(&entry, " %s%s", standing_value(&standing, variant).text,
-                       standing_mark(&standing, variant));
+            buf_printf(&entry, " %s%s", standing_value(standing, variant).text,
+                       standing_mark(standing, variant));
         int width = text_width(buf_text(&entry));
         if (x && x + width > canvas->width) {
             x = 0;
             line++;
         }
-        canvas->text(canvas, x, line, ALIGN_LEFT, series_ink(variant), buf_text(&entry));
+        canvas->text(canvas, x, line, ALIGN_LEFT, series_ink(slot), buf_text(&entry));
         x += width + 2;
     }
     buf_release(&entry);

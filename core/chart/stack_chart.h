@@ -10,11 +10,10 @@
 typedef struct {
     const Selection *selection;
     const Row *row;
-    Standing standing;
     Scale scale;
-    Distribution samples[MOST_VARIANTS];
+    Distribution samples[MOST_SHOWN]; // by the selection's slots
     double tick;
-    // These two are the caller's to set. A zoomed chart is centred on the cursor's variant.
+    // These two are the caller's to set. A zoomed chart is centred on the cursor's slot.
     HistogramStyle style;
     size_t cursor;
 } StackChart;

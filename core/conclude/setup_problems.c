@@ -1,5 +1,6 @@
 #include "core/conclude/setup_problems.h"
 
+#include "core/base/numbering.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/session/input_check.h"
@@ -53,10 +54,16 @@ static void warn_of_unknown_direction(const Group *group, Problems *problems) {
 }
 
 static void add_group_problems(const Selection *selection, Problems *problems) {
+    Numbering matches = {0};
     const Group *last = NULL;
-    for (size_t i = 0; i < selection->scope.count; last = selection->scope.items[i++]->group) {
+    for (size_t i = 0, seen = 0; i < selection->scope.count;
+         last = selection->scope.items[i++]->group) {
         const Group *first = selection->scope.items[i]->group;
-        for (size_t pair = first->pair; pair < first->pair_count && first != last; pair++) {
+        if (first == last ||
+            numbering_add(&matches, hash_number(0, (uintptr_t)first->match)) < seen)
+            continue;
+        seen++;
+        for (size_t pair = first->pair; pair < first->pair_count; pair++) {
             const Group *group = first->pairs[pair];
             add_pair_problem(selection, group->variant, PROBLEM_WARNING, group->axis_warning,
                              problems);
@@ -64,10 +71,11 @@ static void add_group_problems(const Selection *selection, Problems *problems) {
                              problems);
             check_devices(selection, group, problems);
             check_decimal_marks(group, problems);
-            if (!selection->is_browsing)
-                warn_of_unknown_direction(group, problems);
         }
+        if (!selection->is_browsing)
+            warn_of_unknown_direction(first, problems);
     }
+    numbering_release(&matches);
 }
 
 static void warn_of_bad_sidecar(const Row *row, size_t others, Problems *problems) {
@@ -98,37 +106,30 @@ static void warn_of_bad_sidecars(const Selection *selection, Problems *problems)
     }
 }
 
-// Whether the side reported an error, or measured the state in only some of its runs.
-static bool side_failed(const Row *pair, Side side) {
-    const RunList *runs = &pair->runs[side];
-    if (side == CMP && pair->group->lost_rounds)
-        return true;
-    return runs->count ? runs->count < runs->total
-                       : pair->states[side] && pair->states[side]->has_error;
-}
-
-// A variant that works in only some of its runs can still win. They are one problem, so that even
-// the shortest report names them all.
+// They are one problem, so that even the shortest report names them all, unless they are very many.
 static void add_failed_variants(const Selection *selection, Problems *problems) {
-    size_t failures[MOST_VARIANTS] = {0};
+    size_t count = selection->comparison->variants.count, failed = 0;
+    size_t *failures = mem_zeroed(count, sizeof *failures);
     for (size_t i = 0; i < selection->counted.count; i++) {
-        const Row *row = selection->counted.items[i];
-        failures[row->group->sources[REF]] += side_failed(row, REF);
-        Pairs pairs = row_pairs(row);
-        for (size_t k = 0; k < pairs.count; k++)
-            failures[pairs.items[k]->group->variant] += side_failed(pairs.items[k], CMP);
+        const Standing *standing = selection->counted.items[i]->standing;
+        for (size_t k = 0; standing && standing->has_failure && k < standing->count; k++)
+            failures[standing->entries[k].variant] += standing->entries[k].has_failed;
     }
+    size_t most_named = selection_hides_variants(selection) ? 2 : count;
     Buf cause = {0};
-    for (size_t variant = 0; variant < selection->comparison->variants.count; variant++) {
-        if (!failures[variant])
+    for (size_t variant = 0; variant < count; variant++) {
+        if (!failures[variant] || failed++ >= most_named)
             continue;
         buf_separate(&cause, "; ");
         buf_printf(&cause, "%s reported an error, or lacks some of its runs, in %zu row%s",
                    comparison_variant_title(selection->comparison, variant), failures[variant],
                    plural(failures[variant]));
     }
+    if (failed > most_named)
+        buf_printf(&cause, "; so did %zu more", failed - most_named);
     if (cause.length)
         vec_push(problems, (Problem){PROBLEM_FAILED, .cause = buf_take(&cause)});
+    free(failures);
 }
 
 static void warn_of_thresholds(const View *view, Problems *problems) {

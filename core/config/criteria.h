@@ -54,8 +54,8 @@ typedef struct {
     bool only_paired_files; // as in Inputs
     TableRequest tables;    // as in Inputs
     MatchRules matching;
-    const char *labels[MOST_VARIANTS]; // the user's titles for the variants, in turn; or NULL
-    const char *baseline;              // a variant's title; NULL for the first
+    const char *labels[MOST_PATHS]; // the user's titles for the variants, in turn; or NULL
+    const char *baseline;           // a variant's title; NULL for the first
     Conventions conventions;
     const char *metric;    // that is shown; NULL for each tool's main time
     Names named;           // by --metric, all of which are gated

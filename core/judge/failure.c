@@ -124,7 +124,20 @@ Failure row_find_failure(const Row *row) {
     return runs_lost_by_shard(row) ? FAILURE_MISSING : FAILURE_NONE;
 }
 
-void group_note_lost_rounds(Group *group, size_t count) {
+bool row_side_failed(const Row *row, Side side) {
+    const RunList *runs = &row->runs[side];
+    if (!row->states[side])
+        return false;
+    if (side == CMP ? row->group->lost_rounds : row->group->ref_lost_rounds)
+        return true;
+    RunOutcomes outcomes = outcomes_of(row, side);
+    return outcomes.errors ||
+           (runs->count && (runs->count + outcomes.too_fast < runs->total || outcomes.skips ||
+                            count_gaps(row, side) > count_gaps(row, other_side(side))));
+}
+
+void group_note_lost_rounds(Group *group, size_t in_ref, size_t count) {
+    group->ref_lost_rounds = in_ref;
     group->lost_rounds = count;
     for (size_t i = 0; count && i < group->row_count; i++)
         if (!group->rows[i].judgement.failure)

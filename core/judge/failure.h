@@ -13,8 +13,12 @@ static inline bool row_may_come_and_go(const Row *row) {
 // For a row that has been measured.
 Failure row_find_failure(const Row *row);
 
-// For a group whose file is missing from some of CMP's rounds, as it is when a program crashes.
-void group_note_lost_rounds(Group *group, size_t count);
+// Whether either side, such as a baseline among variants, reported an error or measured the state
+// in only some of its runs or repetitions.
+bool row_side_failed(const Row *row, Side side);
+
+// For a group whose file is missing from some of a side's rounds, as it is when a program crashes.
+void group_note_lost_rounds(Group *group, size_t in_ref, size_t count);
 
 // Whether the row failed with an error that one of REF's runs reported too.
 bool row_failed_in_ref_too(const Row *row);

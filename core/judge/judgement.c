@@ -64,15 +64,23 @@ double row_drift_allowance(const Row *row) {
 }
 
 // Among very many rows the margin for multiple comparisons can exceed a doubling. A doubling needs
-// only to be as large as its interval is wide, so that it is not called noise. A creep has passed a
-// test of its own.
+// only to be as large as its interval is wide, so that it is not called noise.
+double change_margin(const Change *change) {
+    if (fabs(change->estimate - change->clock) < DOUBLING)
+        return change->margin;
+    return lesser(change->margin, change->high - change->low);
+}
+
+// A creep has passed a test of its own.
 static double margin_of(const Row *row) {
     const Change *change = row->log_change;
     if (row->timeline && row->timeline->creeps && change->estimate > 0)
         return lesser(change->margin, half_width(change));
-    if (fabs(change->estimate - change->clock) < DOUBLING)
-        return change->margin;
-    return lesser(change->margin, change->high - change->low);
+    return change_margin(change);
+}
+
+bool change_is_clear(double size, double margin, double tolerance) {
+    return size > 0 && size >= margin && expm1(size) * ROUNDING >= tolerance;
 }
 
 // Whether the whole interval is beyond the tolerance. Those of the host are too wide to ask that

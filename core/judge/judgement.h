@@ -19,6 +19,11 @@ double row_allowance(const Row *row);
 // The same for a row in which no change shows: how far one run may be off by chance.
 double row_drift_allowance(const Row *row);
 
+// How large a change must be, without the clock's part, if it is not to pass for noise.
+double change_margin(const Change *change);
+// Whether a change of this size would be SLOW or FAST. All but the tolerance are logarithms.
+bool change_is_clear(double size, double margin, double tolerance);
+
 // Whether the row's own 95% interval shows a change in that direction, however small.
 bool row_shows_change(const Row *row, Status direction);
 // Whether the row is FAST, or would have a doubt if its change were in the other direction.

@@ -372,6 +372,44 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
     }
 }
 
+void row_measure_side(const Row *row, Side side, SideFigures *figures) {
+    Row alone = *row;
+    alone.states[other_side(side)] = row->states[side];
+    alone.metrics[other_side(side)] = row->metrics[side];
+    alone.runs[other_side(side)] = row->runs[side];
+    figures->kind = NOISE_EXACT;
+    if (row_is_exact(row->metrics[other_side(side)] ? row : &alone))
+        return;
+    RowRuns all = row_runs_new(row->runs[side].count, kind_of(row));
+    Arena damage = {0}; // which the row's own measurement reports
+    add_runs(&all, row, side);
+    all.ref_count = side == REF ? all.count : 0;
+    figures->kind = all.kind;
+    if (use_samples(&all, &alone, NULL, &damage) || use_best_summaries(&all, row)) {
+        for (size_t i = 0; i < all.count; i++) {
+            figures->runs[i] = all.figures[i];
+            figures->runs[i].clock = metric_stat(all.runs[i]->metric, STAT_CLOCK);
+        }
+        figures->count = (uint32_t)all.count;
+        figures->rounding = (float)rounding_of(&all, 0, all.count);
+    }
+    arena_release(&damage);
+    free(all.figures);
+}
+
+Contrast contrast_of_sides(const SideFigures *earlier, const SideFigures *later) {
+    if (!earlier->count || !later->count)
+        return (Contrast){.kind = NOISE_EXACT};
+    size_t count = earlier->count + later->count;
+    RunFigures *runs = mem_resize(NULL, count, sizeof *runs);
+    memcpy(runs, earlier->runs, earlier->count * sizeof *runs);
+    memcpy(runs + earlier->count, later->runs, later->count * sizeof *runs);
+    Contrast contrast = contrast_of(later->kind, runs, earlier->count, count);
+    contrast.rounding = earlier->rounding + later->rounding;
+    free(runs);
+    return contrast;
+}
+
 NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *figures, Arena *arena) {
     size_t most = row->runs[REF].count + row->runs[CMP].count;
     if (!most)

@@ -17,3 +17,16 @@ NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *figures,
 // Whether the level cannot be that of samples with these extremes, however they were rounded. An
 // extreme that is NAN rules nothing out.
 bool level_is_outside(double level, double min, double max);
+
+// One side's runs, for a contrast with a variant that is not the row's other side.
+typedef struct {
+    RunFigures *runs;
+    uint32_t count; // 0 for an exact number
+    NoiseKind kind;
+    float rounding; // its part of that in a Contrast
+} SideFigures;
+
+// The side must have a metric, and `runs` must have room for its runs. May read sidecars.
+void row_measure_side(const Row *row, Side side, SideFigures *figures);
+// Of the sides' levels as they were measured, whichever way the metric points.
+Contrast contrast_of_sides(const SideFigures *earlier, const SideFigures *later);

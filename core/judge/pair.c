@@ -79,24 +79,54 @@ static const State *representative(const Group *group, Side side, const Series *
     return first;
 }
 
-static void add_rows(Group *group, Arena *arena) {
-    const DeviceMatch *match = group->match;
-    group->rows_by_series = arena_zeroed(arena, match->series_count, sizeof(Row *));
-    group->rows = arena_alloc(arena, match->series_count * sizeof(Row));
-    for (const Series *series = match->series; series < match->series + match->series_count;
-         series++) {
-        Row *row = &group->rows[group->row_count];
-        *row = (Row){
-            .group = group,
-            .states = {representative(group, REF, series), representative(group, CMP, series)},
-            .id = series->id,
-            .occurrence = series->occurrence,
-            .evidence = &NO_EVIDENCE,
-            .series = series,
-        };
-        if (row->states[REF] || row->states[CMP])
-            group->rows_by_series[series - match->series] = &group->rows[group->row_count++];
+// Indices into a match's series, ascending.
+typedef VEC(uint32_t) SeriesList;
+
+// Those that each source has.
+static SeriesList *list_series(const Matches *matches, const DeviceMatch *match) {
+    SeriesList *lists = mem_zeroed(matches->source_count, sizeof *lists);
+    for (uint32_t i = 0; i < match->series_count; i++) {
+        const Series *series = &match->series[i];
+        for (size_t run = series->span.first; run < series->span.end; run++) {
+            SeriesList *own = &lists[matches->source_of[run]];
+            if (series_state(series, run) && (!own->count || *vec_last(own) != i))
+                vec_push(own, i);
+        }
     }
+    return lists;
+}
+
+static void add_row(Group *group, const Series *series) {
+    group->rows[group->row_count++] = (Row){
+        .group = group,
+        .states = {representative(group, REF, series), representative(group, CMP, series)},
+        .id = series->id,
+        .occurrence = series->occurrence,
+        .evidence = &NO_EVIDENCE,
+        .series = series,
+    };
+}
+
+// Two sides have all the series between them. Of more, `lists` says which each has.
+static void add_rows(Group *group, const SeriesList *lists, Arena *arena) {
+    const DeviceMatch *match = group->match;
+    if (!lists) {
+        group->rows = arena_alloc(arena, match->series_count * sizeof(Row));
+        for (size_t i = 0; i < match->series_count; i++)
+            add_row(group, &match->series[i]);
+        return;
+    }
+    const SeriesList *ref = &lists[group->sources[REF]], *cmp = &lists[group->sources[CMP]];
+    SeriesList both = {0};
+    for (size_t r = 0, c = 0; r < ref->count || c < cmp->count;) {
+        bool is_ref = c == cmp->count || (r < ref->count && ref->items[r] < cmp->items[c]);
+        vec_push(&both, is_ref ? ref->items[r] : cmp->items[c++]);
+        r += r < ref->count && ref->items[r] == *vec_last(&both);
+    }
+    group->rows = arena_alloc(arena, both.count * sizeof(Row));
+    for (size_t i = 0; i < both.count; i++)
+        add_row(group, &match->series[both.items[i]]);
+    vec_release(&both);
 }
 
 static uint32_t place_of(const Row *row, size_t axis, const ValueIndex *index) {
@@ -277,13 +307,14 @@ static const char *rival_warning(const Group *group, Arena *arena) {
         if (!row->states[CMP] || (row->states[REF] && row->states[REF]->metric_count))
             continue;
         const Device *own = series_device(group->matches, row->series, row_state_run(row, CMP));
-        for (size_t run = 0; own && run < group_first_run(group, CMP); run++) {
-            const Device *rival = series_device(group->matches, row->series, run);
-            if (rival && devices_are_different_models(rival, own))
-                return arena_take(arena, string_printf("the devices differ where REF has no value: "
-                                                       "CMP ran on %s, and another variant on %s",
-                                                       own->name, rival->name));
-        }
+        const Device *rival = NULL; // the first, with which all the others are compared
+        for (size_t run = row->series->span.first; !rival && run < group_first_run(group, CMP);
+             run++)
+            rival = series_device(group->matches, row->series, run);
+        if (own && rival && devices_are_different_models(rival, own))
+            return arena_take(arena, string_printf("the devices differ where REF has no value: "
+                                                   "CMP ran on %s, and another variant on %s",
+                                                   own->name, rival->name));
     }
     return NULL;
 }
@@ -302,9 +333,18 @@ static const char *pairing_warning(const Group *group, Arena *arena) {
     return arena_take(arena, text);
 }
 
-// `common` has what all the device pairs of one benchmark share.
-static void pair_devices(const Group *common, const ValueIndex *indices, Arena *arena,
-                         Groups *groups) {
+// What the groups of one benchmark are made with.
+typedef struct {
+    Group common;        // what all the device pairs of the current variant share
+    ValueIndex *indices; // by axis
+    SeriesList **lists;  // by device match, as for add_rows
+    Arena *arena;
+    Groups *groups;
+} Pairer;
+
+static void pair_devices(const Pairer *pairer) {
+    const Group *common = &pairer->common;
+    Arena *arena = pairer->arena;
     for (size_t i = 0; i < common->matched->device_count; i++) {
         const DeviceMatch *match = &common->matched->devices[i];
         Group *group = arena_copy(arena, common, 1, sizeof *group);
@@ -318,12 +358,13 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
         group->position = match->position;
         group->pairing_warning = pairing_warning(group, arena);
         compare_devices(group, arena);
-        add_rows(group, arena);
-        place_rows(group, indices, arena);
+        add_rows(group, pairer->lists[i], arena);
+        group->first_count = group->row_count;
+        place_rows(group, pairer->indices, arena);
         if (!group->device_warning && group->matches->source_count > SIDE_COUNT)
             group->device_warning = rival_warning(group, arena);
         if (group->row_count)
-            vec_push(groups, group);
+            vec_push(pairer->groups, group);
     }
 }
 
@@ -365,23 +406,30 @@ static void describe_side(Group *group, Side side) {
     group->benchmarks[side] = matched_benchmark(group->matched, own);
 }
 
-static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
-    const MatchedBenchmark *matched = common.matched;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        describe_side(&common, side);
-    set_short_names(&common, arena);
-    ValueIndex *indices = mem_zeroed(matched->axis_count, sizeof *indices);
-    GroupAxis *axes = arena_alloc(arena, matched->axis_count * sizeof *axes);
-    for (size_t i = 0; i < matched->axis_count; i++)
-        axes[i] = group_axis(&common, &matched->axes[i], &indices[i], arena);
-    common.axes = axes;
-    common.axis_count = matched->axis_count;
-    common.axis_warning = axis_warning(&common, arena);
-    pair_devices(&common, indices, arena, groups);
-    for (size_t i = 0; i < matched->axis_count; i++)
+static void forget_values(const Pairer *pairer) {
+    for (size_t i = 0; i < pairer->common.matched->axis_count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++)
-            map_release(&indices[i].by_text[side]);
-    free(indices);
+            map_release(&pairer->indices[i].by_text[side]);
+        pairer->indices[i] = (ValueIndex){0};
+    }
+}
+
+// The variants of a versus on an axis all have the same runs, and so share their axes.
+static void pair_variant(Pairer *pairer) {
+    Group *common = &pairer->common;
+    const MatchedBenchmark *matched = common->matched;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        describe_side(common, side);
+    if (!common->axes || !matched->versus_values) {
+        forget_values(pairer);
+        set_short_names(common, pairer->arena);
+        GroupAxis *axes = arena_alloc(pairer->arena, matched->axis_count * sizeof *axes);
+        for (size_t i = 0; i < matched->axis_count; i++)
+            axes[i] = group_axis(common, &matched->axes[i], &pairer->indices[i], pairer->arena);
+        common->axes = axes;
+        common->axis_warning = axis_warning(common, pairer->arena);
+    }
+    pair_devices(pairer);
 }
 
 // Tells those of a benchmark's groups that are on these devices of each other.
@@ -405,30 +453,52 @@ static void link_pairs(Group *const *groups, size_t count, const DeviceMatch *ma
     }
 }
 
+static void pair_benchmark(Pairer *pairer, const Pairing *pairing) {
+    const Matches *matches = pairer->common.matches;
+    const MatchedBenchmark *matched = pairer->common.matched;
+    size_t first = pairer->groups->count;
+    bool has_variants = matches->source_count > SIDE_COUNT && !pairing->pools_earlier;
+    pairer->indices = mem_zeroed(matched->axis_count, sizeof *pairer->indices);
+    pairer->lists = mem_zeroed(matched->device_count, sizeof(SeriesList *));
+    for (size_t k = 0; has_variants && k < matched->device_count; k++)
+        pairer->lists[k] = list_series(matches, &matched->devices[k]);
+    for (size_t source = pairing->pools_earlier ? pairing->baseline : 0;
+         source < matches->source_count; source++) {
+        pairer->common.sources[CMP] = source;
+        pairer->common.variant = pairing->pools_earlier ? CMP : source;
+        if (pairing_side(pairing, source) == CMP)
+            pair_variant(pairer);
+    }
+    for (size_t k = 0; k < matched->device_count; k++) {
+        if (pairer->groups->count > first)
+            link_pairs(pairer->groups->items + first, pairer->groups->count - first,
+                       &matched->devices[k], pairer->arena);
+        for (size_t source = 0; has_variants && source < matches->source_count; source++)
+            vec_release(&pairer->lists[k][source]);
+        free(pairer->lists[k]);
+    }
+    forget_values(pairer);
+    free(pairer->indices);
+    free(pairer->lists);
+}
+
 void pair_with_baseline(const Matches *matches, const Pairing *pairing, Arena *arena,
                         Groups *groups) {
     const char *run_file = arena_string(arena, pairing->run_file);
     for (size_t i = 0; i < matches->benchmarks.count; i++) {
         const MatchedBenchmark *matched = &matches->benchmarks.items[i];
-        size_t first = groups->count;
-        for (size_t source = pairing->pools_earlier ? pairing->baseline : 0;
-             source < matches->source_count; source++) {
-            Group common = {matched->file,
-                            matched->name,
-                            matched->file == matches->file ? run_file : matched->file,
-                            matched->id,
-                            matches,
-                            matched,
-                            .sources = {pairing->baseline, source},
-                            .variant = pairing->pools_earlier ? CMP : source,
-                            .pools_earlier = pairing->pools_earlier,
-                            .has_reruns = pairing->has_reruns,
-                            .conventions = pairing->conventions,
-                            .jobs = pairing->jobs};
-            if (pairing_side(pairing, source) == CMP)
-                pair_benchmark(common, arena, groups);
-        }
-        for (size_t k = 0; groups->count > first && k < matched->device_count; k++)
-            link_pairs(groups->items + first, groups->count - first, &matched->devices[k], arena);
+        Group common = {matched->file,
+                        matched->name,
+                        matched->file == matches->file ? run_file : matched->file,
+                        matched->id,
+                        matches,
+                        matched,
+                        .sources = {pairing->baseline},
+                        .pools_earlier = pairing->pools_earlier,
+                        .has_reruns = pairing->has_reruns,
+                        .axis_count = matched->axis_count,
+                        .conventions = pairing->conventions,
+                        .jobs = pairing->jobs};
+        pair_benchmark(&(Pairer){common, .arena = arena, .groups = groups}, pairing);
     }
 }

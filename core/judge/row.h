@@ -120,6 +120,7 @@ typedef struct Row {
     const char *other_unit; // of a run, if it cannot be compared with that of `info`; else NULL
     const struct Row *next_metric;   // the same state by another metric; see MetricRole
     const struct Timeline *timeline; // NULL unless the row is of a history
+    const struct Standing *standing; // NULL unless it is one of three or more variants' rows
     const Group *group;
     // From the first run that measured it, else the first that has it; NULL if the side lacks it.
     const State *states[SIDE_COUNT];
@@ -179,16 +180,17 @@ struct Group {
     // A benchmark on one position of the devices has a group for each variant but the baseline. The
     // one with the most rows is first, so that as a rule a view takes all its rows from that one.
     const Group *const *pairs;
-    size_t pair_count, pair;    // the latter is this group's index
-    const Row **rows_by_series; // of the match; NULL for a state that neither side has
-    const uint32_t *places;     // use group_places
-    NoiseGroup noise;           // by row
-    uint64_t fit;               // a hash of the model that was applied to that last
-    Tolerance tolerance;        // that the rows were judged by
-    bool is_judged;             // by that tolerance, and by the latest fit of the noise
+    size_t pair_count, pair; // the latter is this group's index
+    size_t first_count;      // of the rows that are their states' first; see row_is_first
+    const uint32_t *places;  // use group_places
+    NoiseGroup noise;        // by row
+    uint64_t fit;            // a hash of the model that was applied to that last
+    Tolerance tolerance;     // that the rows were judged by
+    bool is_judged;          // by that tolerance, and by the latest fit of the noise
     MetricRole role;
     const char *metric; // the name that its rows were measured by; NULL for the main time
     size_t lost_rounds; // of CMP's, those that lack the group's file
+    bool ref_lost_rounds;
     // If the shapes of an application's kernel changed on average: the launches of those that moved
     // that way, negative if they got shorter. Else 0.
     double moved_launches;
@@ -286,36 +288,6 @@ static inline double row_clock_part(const Row *row) {
 
 // The number, among the matches' runs, of the run that `states[side]` is from. It must not be NULL.
 size_t row_state_run(const Row *row, Side side);
-
-// One state's rows: that of the baseline against each other variant, where either has the state.
-typedef struct {
-    const Row *items[MOST_VARIANTS];
-    size_t count;
-} Pairs;
-
-// The same state's row in another of the group's pairs; or NULL.
-static inline const Row *row_in_pair(const Row *row, size_t pair) {
-    return row->group->pairs[pair]->rows_by_series[row->series - row->group->match->series];
-}
-
-// A state's first row stands for all of them in a view.
-static inline bool row_is_first(const Row *row) {
-    for (size_t pair = 0; pair < row->group->pair; pair++)
-        if (row_in_pair(row, pair))
-            return false;
-    return true;
-}
-
-// For such a row, which is then items[0].
-static inline Pairs row_pairs(const Row *row) {
-    Pairs pairs;
-    pairs.items[0] = row;
-    pairs.count = 1;
-    for (size_t pair = row->group->pair + 1; pair < row->group->pair_count; pair++)
-        if (row_in_pair(row, pair))
-            pairs.items[pairs.count++] = row_in_pair(row, pair);
-    return pairs;
-}
 
 // How many of a side's rounds have the group's file. A run outside any round counts as one.
 size_t group_round_count(const Group *group, Side side);

@@ -1,5 +1,6 @@
 #include "core/match/rules.h"
 
+#include "core/base/map.h"
 #include "core/base/text.h"
 
 #include <ctype.h>
@@ -125,29 +126,33 @@ static char *without_brackets(char *values) {
     return values + 1;
 }
 
-static bool is_value(const AxisValue *value, const char *wanted) {
-    return text_equal(value->text, wanted) ||
-           (value->kind != VALUE_TEXT && axis_number(value->text) == axis_number(wanted));
+// 2^10 and 1024 are one value.
+static bool claim_value(Map *seen, const char *text) {
+    long double number = axis_number(text);
+    return map_claim(seen, isnan(number) ? text : label_printf("%La", number).text);
 }
 
 static bool add_versus_values(Versus *versus, char *rest, bool as_powers, Arena *arena,
                               Error *error) {
+    VEC(const char *) values = {0};
+    Map seen = {0};
+    bool are_distinct = true;
     while (rest) {
         char *value = rest, *comma = dividing_comma(rest);
         rest = comma ? comma + 1 : NULL;
         if (comma)
             *comma = '\0';
-        if (versus->value_count == MOST_VARIANTS)
-            return fail(error, "at most %d values can be compared", MOST_VARIANTS);
-        AxisValue added = {text_trim(value), "", .kind = VALUE_REAL};
-        if (as_powers)
-            added.text = arena_string(arena, label_printf("2^%s", added.text).text);
-        for (size_t i = 0; i < versus->value_count; i++)
-            if (is_value(&added, versus->values[i]))
-                return fail(error, "two values of '%s' are the same", versus->spec);
-        versus->values[versus->value_count++] = added.text;
+        value = text_trim(value);
+        vec_push(&values, as_powers ? arena_take(arena, string_printf("2^%s", value)) : value);
+        are_distinct &= claim_value(&seen, *vec_last(&values));
     }
-    return true;
+    versus->values = arena_copy(arena, values.items, values.count, sizeof *values.items);
+    versus->value_count = values.count;
+    vec_release(&values);
+    map_release(&seen);
+    if (versus->value_count > MOST_VARIANTS)
+        return fail(error, "at most %d values can be compared", MOST_VARIANTS);
+    return are_distinct || fail(error, "two values of '%s' are the same", versus->spec);
 }
 
 bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error) {
@@ -168,6 +173,11 @@ bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error) 
     return true;
 }
 
+void versus_add_name(Buf *names, const char *name, size_t index) {
+    if (index <= MOST_PATHS)
+        buf_printf(names, "%s%s", index ? " vs. " : "", index < MOST_PATHS ? name : "...");
+}
+
 bool versus_names_benchmark(const char *value, const Benchmark *benchmark) {
     return text_equal(value, benchmark->name) || text_equal(value, benchmark->bare_name);
 }
@@ -176,10 +186,16 @@ bool versus_device(const char *axis, const char *value, int *id) {
     return text_is_keyword(axis, DEVICE_AXIS) && parse_device_id(value, id);
 }
 
-const AxisValue *axis_value_named(const Axis *axis, const char *typed) {
+const AxisValue *axis_value_named(const Axis *axis, const char *typed, size_t guess) {
     for (size_t i = 0; i < axis->value_count; i++)
-        if (is_value(axis->values[i], typed))
-            return axis->values[i];
+        if (text_equal(axis->values[(guess + i) % axis->value_count]->text, typed))
+            return axis->values[(guess + i) % axis->value_count];
+    long double number = axis_number(typed);
+    for (size_t i = 0; i < axis->value_count && !isnan(number); i++) {
+        const AxisValue *value = axis->values[(guess + i) % axis->value_count];
+        if (value->kind != VALUE_TEXT && axis_number(value->text) == number)
+            return value;
+    }
     for (size_t i = 0; i < axis->value_count; i++) // as a table rounds it
         if (text_equal(axis->values[i]->label, typed))
             return axis->values[i];

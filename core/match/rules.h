@@ -14,7 +14,7 @@ typedef struct {
     size_t count;
 } DeviceList;
 
-enum { MOST_VARIANTS = 16 };
+enum { MOST_PATHS = 16, MOST_VARIANTS = 5000 }; // the latter as values of a versus
 
 // Names that can stand for an axis, as FILE_AXIS can, unless a benchmark has an axis so named.
 #define BENCHMARK_AXIS "Benchmark"
@@ -28,7 +28,7 @@ typedef enum { VERSUS_AXIS, VERSUS_BENCHMARK, VERSUS_FILE } VersusKind;
 typedef struct {
     const char *spec; // as given
     const char *axis;
-    const char *values[MOST_VARIANTS];
+    const char *const *values;
     size_t value_count; // 0 asks for all the values that the axis has
     VersusKind kind;    // known only once the results are read
 } Versus;
@@ -67,6 +67,8 @@ void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out);
 bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error);
 // If a versus's axis is "Device" and this value of it is a device's id, sets the id.
 bool versus_device(const char *axis, const char *value, int *id);
+// Adds the name with this index to "a vs. b vs. c". Those after the first MOST_PATHS are one "...".
+void versus_add_name(Buf *names, const char *name, size_t index);
 // Whether a value of a versus between benchmarks means this one.
 bool versus_names_benchmark(const char *value, const Benchmark *benchmark);
 
@@ -87,6 +89,7 @@ static inline AxisSearch axis_search(const char *typed) {
 void axis_search_offer(AxisSearch *search, const char *name, size_t index);
 bool axis_name_fits(const char *typed, const char *name);
 // The value that was typed as a number, as a power such as 2^20, or as a table shows it; or NULL.
-const AxisValue *axis_value_named(const Axis *axis, const char *typed);
+// `guess` is the index that is tried first.
+const AxisValue *axis_value_named(const Axis *axis, const char *typed, size_t guess);
 // NAN if the text is neither a number nor such a power.
 long double axis_number(const char *text);

@@ -169,7 +169,7 @@ static bool find_versus_values(Matcher *matcher) {
         if (values[source] || index == SIZE_MAX)
             continue;
         values[source] = axis_value_named(&matched_benchmark(matcher->benchmark, run)->axes[index],
-                                          match_source(matcher, source)->versus_value);
+                                          match_source(matcher, source)->versus_value, source);
         found += values[source] != NULL;
     }
     matcher->benchmark->versus_values = values;
@@ -221,28 +221,77 @@ static void join_across_settings(Matcher *matcher, Join *join) {
         join->entries.items[i]->is_loose = false; // they are the same state, and need no caveat
 }
 
-static bool has_versus_value(const Matcher *matcher, size_t run, const State *state) {
-    const AxisValue *const *wanted = matcher->benchmark->versus_values;
-    if (!wanted)
-        return true;
-    const AxisValue *value = matched_value(&matcher->versus_axis, run, state);
-    const AxisValue *own = wanted[matcher->matches->source_of[run]];
-    return value && own && text_equal(value->text, own->text);
+// A benchmark's states, chained by their values on the versus axis, so that each of thousands of
+// variants need not search all the states for its own.
+typedef struct {
+    Map firsts;          // by the value's text
+    const State **nexts; // by state
+} StatesByValue;
+
+static StatesByValue chain_states(const Matcher *matcher, size_t run, const Benchmark *benchmark) {
+    StatesByValue chains = {.nexts = mem_zeroed(benchmark->state_count, sizeof(State *))};
+    for (size_t k = benchmark->state_count; k-- > 0;) {
+        const AxisValue *value = matched_value(&matcher->versus_axis, run, &benchmark->states[k]);
+        if (!value)
+            continue;
+        void **first = map_slot(&chains.firsts, value->text);
+        chains.nexts[k] = *first;
+        *first = (void *)&benchmark->states[k];
+    }
+    return chains;
 }
 
-static void match_states(Matcher *matcher, DeviceMatch *match) {
-    Join join = {.list_count = matcher->run_count};
+// All the sources of a versus have the same runs, so the n-th of each has the n-th chains.
+typedef VEC(StatesByValue) RunChains;
+
+static void add_state(const Matcher *matcher, Join *join, size_t run, const Device *device,
+                      const State *state) {
+    if (state->device == device->id)
+        join_add_hashed(join, run, state_key(matcher, run, state, KEY_WHOLE), state);
+}
+
+static void add_versus_states(const Matcher *matcher, Join *join, size_t run, const Device *device,
+                              RunChains *all) {
+    const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
+    size_t source = matcher->matches->source_of[run];
+    size_t own = run - matches_first_run(matcher->matches, source);
+    const AxisValue *value = matcher->benchmark->versus_values[source];
+    while (all->count <= own)
+        vec_push(all, (StatesByValue){0});
+    StatesByValue *chains = &all->items[own];
+    if (!chains->nexts)
+        *chains = chain_states(matcher, run, benchmark);
+    for (const State *state = value ? map_get(&chains->firsts, value->text) : NULL; state;
+         state = chains->nexts[state - benchmark->states])
+        add_state(matcher, join, run, device, state);
+}
+
+static void join_states(const Matcher *matcher, const DeviceMatch *match, Join *join) {
+    RunChains chains = {0};
     for (size_t i = 0; i < matcher->order.count; i++) {
         size_t run = matcher->order.items[i];
         const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
         const Device *device = match_device(match, matcher->matches->source_of[run]);
-        numbering_reserve(&join.keys, benchmark ? benchmark->state_count : 0);
-        for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
-            const State *state = &benchmark->states[k];
-            if (state->device == device->id && has_versus_value(matcher, run, state))
-                join_add_hashed(&join, run, state_key(matcher, run, state, KEY_WHOLE), state);
+        if (!device || !benchmark)
+            continue;
+        if (matcher->benchmark->versus_values) {
+            add_versus_states(matcher, join, run, device, &chains);
+            continue;
         }
+        numbering_reserve(&join->keys, benchmark->state_count);
+        for (size_t k = 0; k < benchmark->state_count; k++)
+            add_state(matcher, join, run, device, &benchmark->states[k]);
     }
+    for (StatesByValue *each = chains.items; each < vec_end(&chains); each++) {
+        map_release(&each->firsts);
+        free(each->nexts);
+    }
+    vec_release(&chains);
+}
+
+static void match_states(Matcher *matcher, DeviceMatch *match) {
+    Join join = {.list_count = matcher->run_count};
+    join_states(matcher, match, &join);
     join_across_settings(matcher, &join);
     if (matcher->is_kernel)
         join_in_order(&join, matcher->matches->source_of, matcher->matches->source_count,
@@ -387,7 +436,7 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
         for (size_t run = runs.first; run < runs.end; run++)
             found = found ? found : join_item(entry, run);
         if (found)
-            buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
+            versus_add_name(&name, found->name, having++);
     }
     const char *kept = arena_take(matcher->arena, buf_take(&name));
     return is_worth_matching(matches, having) ? kept : NULL;

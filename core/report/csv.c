@@ -187,10 +187,10 @@ static void add_history_columns(Table *table) {
     }
 }
 
-CELL(best_variant_cell, add_variant, cell_standing(cell)->best)
-CELL(variant_center_cell, add_number, cell_standing(cell)->centers[i])
+CELL(best_variant_cell, add_variant, standing_best(cell_standing(cell)))
+CELL(variant_center_cell, add_number, standing_center(cell_standing(cell), i))
 CELL(variant_diff_cell, add_number, standing_diff(cell_standing(cell), i))
-CELL(tie_cell, add_number, variant_set_has(cell_standing(cell)->ties, i))
+CELL(tie_cell, add_number, standing_is_tie(cell_standing(cell), i))
 
 static void variant_status_cell(Cell *cell) {
     Status status = standing_status(cell_standing(cell), cell->argument);
@@ -215,9 +215,12 @@ CELL(best_cell, add_number, cell_pivot(cell)->best ? cell_pivot(cell)->best->ver
 CELL(worst_cell, add_number, cell_pivot(cell)->worst ? cell_pivot(cell)->worst->verdict.diff : NAN)
 CELL(count_cell, add_number, (double)cell_pivot(cell)->totals.counts[i])
 CELL(winner_cell, add_variant, ranking_winner(cell_pivot(cell)->ranking))
-CELL(ratio_cell, add_number,
-     ranking_ratio(cell_pivot(cell)->ranking, i, cell_pivot(cell)->ranking->baseline))
-CELL(wins_cell, add_number, (double)cell_pivot(cell)->ranking->scores[i].wins)
+CELL(wins_cell, add_number, ranking_score(cell_pivot(cell)->ranking, i).wins)
+
+static void ratio_cell(Cell *cell) {
+    Score score = ranking_score(cell_pivot(cell)->ranking, cell->argument);
+    add_number(cell, ranking_ratio(cell_pivot(cell)->ranking, &score));
+}
 
 static void pivot_value_cell(Cell *cell) {
     const PivotValue *value = pivot_value(&cell->selection->pivot, cell->item, cell->argument);

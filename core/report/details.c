@@ -136,11 +136,13 @@ static void add_tables(Block *root, const SectionRows *rows) {
     block_text(legend, TEXT_NAME,
                variant_title(selection, comparison_variant(selection->comparison, REF)));
     block_printf(legend, ".");
+    if (selection_hides_variants(selection))
+        block_printf(legend, " Only that and the best few have columns; CSV and JSON have all.");
 }
 
 static bool cell_is_important(const PivotCell *cell) {
-    for (size_t variant = 0; cell->ranking && variant < cell->ranking->count; variant++)
-        if (ranking_rows_lost(cell->ranking, variant))
+    for (size_t i = 0; cell->ranking && i < cell->ranking->count; i++)
+        if (ranking_rows_lost(cell->ranking, &cell->ranking->scores[i]))
             return true;
     StatusSet calm = 1U << STATUS_SAME | 1U << STATUS_AMBG | 1U << STATUS_SKIP;
     return totals_count(&cell->totals, ~calm) || totals_failed(&cell->totals) ||
@@ -155,8 +157,8 @@ static Priority cell_priority(const PivotCell *cell, size_t line) {
     double size = 0;
     if (cell->worst)
         size = fmax(fabs(cell->best->verdict.diff), fabs(cell->worst->verdict.diff));
-    for (size_t variant = 0; cell->ranking && variant < cell->ranking->count; variant++)
-        size = fmax(size, fabs(ranking_worst_to_best(cell->ranking, variant) - 1));
+    for (size_t i = 0; cell->ranking && i < cell->ranking->count; i++)
+        size = fmax(size, expm1(cell->ranking->scores[i].most_loss));
     return TIER_CHANGED + (Priority)(RANKS_BY_SIZE / (1 + size)) + (Priority)line;
 }
 
@@ -187,7 +189,11 @@ static void add_pivot(Block *root, const Report *report) {
     free(priorities);
 
     Buf text = {0};
-    if (selection->has_variants)
+    if (is_grid && pivot_has_rule(pivot))
+        buf_add(&text, "Each cell has the variant that the dispatch rule gives. With " MARK_BEATEN
+                       " another is clearly better in some row, and with " MARK_MIXED
+                       " the rule gives its rows several.");
+    else if (selection->has_variants)
         buf_add(&text, "A winner with " MARK_TIE " is tied, and one with " MARK_MIXED
                        " loses some of its rows.");
     else if (is_grid)

@@ -42,7 +42,8 @@ typedef enum {
     BLOCK_SECTION,  // the spans are its heading
     BLOCK_FOLD,     // the spans are what shows while it is closed
     BLOCK_LIST,     // of items; the spans, if any, lead each of its lines
-    BLOCK_ITEM,     // its only children are pictures
+    BLOCK_ITEM,     // its only children are code and pictures
+    BLOCK_CODE,     // its one span is lines of C++
     BLOCK_TABLE,
     BLOCK_PICTURE, // of a highlight or of a row; only HTML has them
 } BlockKind;

@@ -213,6 +213,11 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
         free(text);
         break;
     }
+    case BLOCK_CODE:
+        buf_add(out, "<pre>");
+        html_escape(out, block->spans->text);
+        buf_add(out, "</pre>\n");
+        break;
     case BLOCK_SECTION:
         write_section(rendering, block, out);
         break;

@@ -252,7 +252,9 @@ static void add_map_of_region(Picture *picture, const Group *group, Candidates *
         name_axis(group, other->axis, &pooled);
     }
     if (pooled.length)
-        buf_printf(&picture->caption, "Each tile is the geometric mean over %s. ",
+        buf_printf(&picture->caption, "Each tile %s %s. ",
+                   picture->selection->has_variants ? "has all values of"
+                                                    : "is the geometric mean over",
                    buf_text(&pooled));
     buf_release(&pooled);
     if (grouping.axis_count)
@@ -264,8 +266,8 @@ static void add_region(Picture *picture, const Finding *region) {
     const Selection *selection = picture->selection;
     const Group *group = region->group;
     RowList rows = {0};
-    for (size_t i = 0; i < selection->counted.count && group->row_count > 1; i++)
-        if (selection->counted.items[i]->group == group)
+    for (size_t i = 0; i < selection->counted.count && group->match->series_count > 1; i++)
+        if (selection->counted.items[i]->group->match == group->match)
             vec_push(&rows, selection->counted.items[i]);
     Candidates candidates = find_candidates(region, &rows);
     Selection part = with_rows(selection, &rows);

@@ -1,10 +1,10 @@
 #include "core/report/html_svg.h"
 
 #include "core/base/text.h"
-#include "core/match/rules.h"
+#include "core/view/selection.h"
 
-// No chart on a page has more series than there can be variants.
-enum { INK_COUNT = INK_SERIES + MOST_VARIANTS };
+// No chart on a page has more series than there can be variants shown.
+enum { INK_COUNT = INK_SERIES + MOST_SHOWN };
 
 void html_escape(Buf *out, const char *text) {
     static const char special[] = "&<>\"";

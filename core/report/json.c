@@ -1,7 +1,6 @@
 // The JSON report, with one row on each line; nvtui(1) describes the keys.
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/findings/winners.h"
 #include "core/judge/failure.h"
 #include "core/load/sidecar.h"
 #include "core/report/json_writer.h"
@@ -137,23 +136,22 @@ static void index_member(Buf *out, const char *key, size_t variant) {
 static void write_variant_value(Buf *out, const Standing *standing, size_t variant) {
     Status status = standing_status(standing, variant);
     buf_add(out, "{");
-    json_number_member(out, "center", standing->centers[variant]);
+    json_number_member(out, "center", standing_center(standing, variant));
     json_number_member(out, "diff", standing_diff(standing, variant));
     json_string_member(out, "status", status == STATUS_COUNT ? NULL : status_word(status));
     json_write_key(out, "tie");
-    buf_add(out, variant_set_has(standing->ties, variant) ? "true}" : "false}");
+    buf_add(out, standing_is_tie(standing, variant) ? "true}" : "false}");
 }
 
 static void standing_members(Buf *out, const Row *row) {
-    Standing standing = standing_of(row);
     json_write_key(out, "values");
     buf_add(out, "[");
-    for (size_t variant = 0; variant < standing.count; variant++) {
+    for (size_t variant = 0; variant < row->group->matches->source_count; variant++) {
         json_separate(out, " ");
-        write_variant_value(out, &standing, variant);
+        write_variant_value(out, row->standing, variant);
     }
     buf_add(out, "]");
-    index_member(out, "best", standing.best);
+    index_member(out, "best", standing_best(row->standing));
     index_member(out, "cmp_side", row_worst_pair(row)->group->sources[CMP]);
 }
 
@@ -184,7 +182,7 @@ static void write_row(Buf *out, const Selection *selection, const Row *first) {
     json_write_key(out, "warnings");
     json_write_strings(out, &notes, " ");
     strings_release(&notes);
-    if (row_is_ranked(first))
+    if (first->standing)
         standing_members(out, first);
     if (row->timeline)
         timeline_member(out, row->timeline, history_run_count(selection->comparison));
@@ -354,29 +352,80 @@ static void write_gate(Buf *out, const GateResult *gate) {
 static void write_side(Buf *out, const Selection *selection, size_t variant) {
     const Comparison *comparison = selection->comparison;
     const Ranking *ranking = &selection->ranking;
-    bool is_present = variant_set_has(ranking->present, variant);
+    Score score = ranking_score(ranking, variant);
     open_item(out);
     json_string_member(out, "title", comparison_variant_title(comparison, variant));
     clean_member(out, "path", comparison->variants.items[variant].path);
-    json_number_member(out, "geomean", ranking_ratio(ranking, variant, ranking->baseline));
-    json_number_member(out, "worst", is_present ? ranking_worst(ranking, variant) : NAN);
-    json_number_member(out, "rank", (double)ranking_rank(ranking, variant));
-    json_number_member(out, "wins", (double)ranking->scores[variant].wins);
-    json_number_member(out, "ties", (double)ranking->scores[variant].ties);
+    json_number_member(out, "geomean", ranking_ratio(ranking, &score));
+    json_number_member(out, "worst", ranking_worst(ranking, &score));
+    json_number_member(out, "rank", score.rank);
+    json_number_member(out, "wins", score.wins);
+    json_number_member(out, "ties", score.ties);
+    json_number_member(out, "rows", score.rows);
+    json_number_member(out, "to_best", ranking_to_best(ranking, &score));
     buf_add(out, "}");
 }
 
-static void write_winners(Buf *out, const Winners *winners) {
-    for (size_t i = 0; i < winners->win_count + (winners->rest_rows > 0); i++) {
-        const Win *win = i < winners->win_count ? &winners->wins[i] : NULL;
+static void write_winners(Buf *out, const Dispatch *dispatch) {
+    for (size_t i = 0; i < dispatch->count; i++) {
+        const DispatchBranch *branch = &dispatch->branches[i];
         open_item(out);
-        group_members(out, winners->group, NULL);
-        index_member(out, "side", win ? win->variant : winners->rest);
-        region_member(out, win ? &win->region : NULL);
-        json_number_member(out, "rows", (double)(win ? win->region.row_count : winners->rest_rows));
-        json_number_member(out, "exceptions", win ? 0 : (double)winners->exceptions);
+        group_members(out, dispatch->group, NULL);
+        index_member(out, "side", branch->variant);
+        region_member(out, branch->test_count ? &branch->region : NULL);
+        json_number_member(out, "rows", (double)branch->region.row_count);
+        json_number_member(out, "exceptions", (double)branch->exceptions);
         buf_add(out, "}");
     }
+}
+
+static void write_branch(Buf *out, const DispatchBranch *branch) {
+    Strings specs = {0};
+    for (size_t i = 0; i < branch->test_count; i++) {
+        const DispatchTest *test = &branch->tests[i];
+        vec_push(&specs, string_printf("%s%s%s", test->name, test->sign, test->value));
+    }
+    json_separate(out, " ");
+    buf_add(out, "{");
+    index_member(out, "side", branch->variant);
+    json_write_key(out, "when");
+    json_write_strings(out, &specs, " ");
+    json_number_member(out, "rows", (double)branch->region.row_count);
+    json_number_member(out, "ratio", branch->ratio);
+    buf_add(out, "}");
+    strings_release(&specs);
+}
+
+static void write_dispatch(Buf *out, const Dispatch *dispatch) {
+    open_item(out);
+    group_members(out, dispatch->group, NULL);
+    index_member(out, "single", dispatch->single);
+    json_number_member(out, "to_single", dispatch->to_single);
+    json_number_member(out, "to_best", dispatch->to_best);
+    json_number_member(out, "held_out", dispatch->held_out);
+    json_write_key(out, "rules");
+    buf_add(out, "[");
+    for (size_t i = 0; i < dispatch->count; i++)
+        write_branch(out, &dispatch->branches[i]);
+    buf_add(out, "]}");
+}
+
+static void dispatch_members(Buf *out, const Selection *selection) {
+    DispatchQueue queue = dispatch_queue(selection->counted.items, selection->counted.count);
+    VEC(Dispatch) all = {0};
+    Arena arena = {0};
+    for (Dispatch next; dispatch_next(&queue, true, &next, &arena);)
+        vec_push(&all, next);
+    buf_add(out, ",\n \"dispatch\": [");
+    for (size_t i = 0; i < all.count; i++)
+        write_dispatch(out, &all.items[i]);
+    buf_add(out, "],\n \"winners\": [");
+    for (size_t i = 0; i < all.count; i++)
+        write_winners(out, &all.items[i]);
+    buf_add(out, "]");
+    vec_release(&queue.rows);
+    vec_release(&all);
+    arena_release(&arena);
 }
 
 static void variant_members(Buf *out, const Selection *selection) {
@@ -387,14 +436,7 @@ static void variant_members(Buf *out, const Selection *selection) {
     index_member(out, "baseline", comparison_variant(selection->comparison, REF));
     json_number_member(out, "common_rows", (double)selection->ranking.common);
     json_number_member(out, "per_row_ratio", ranking_gain(&selection->ranking));
-    buf_add(out, ",\n \"winners\": [");
-    for (size_t at = 0; at < selection->counted.count;) {
-        Winners winners;
-        at += winners_init(&winners, selection->counted.items + at, selection->counted.count - at);
-        write_winners(out, &winners);
-        winners_release(&winners);
-    }
-    buf_add(out, "]");
+    dispatch_members(out, selection);
 }
 
 static void write_run(Buf *out, const Selection *selection, size_t run) {

@@ -307,6 +307,18 @@ static bool is_followed_by_list(const Rendering *rendering, const Block *block) 
 }
 
 // In the short form, a list with a label counts the rest on its last line.
+static void write_fenced(const char *text, const char *language, const char *indent, Buf *out) {
+    size_t run = longest_backtick_run(text, strlen(text)), fence = run < 3 ? 3 : run + 1;
+    buf_add(out, indent);
+    buf_add_repeated(out, '`', fence);
+    buf_printf(out, "%s\n%s", language, indent);
+    for (; *text; text++)
+        buf_printf(out, "%c%s", *text, *text == '\n' ? indent : "");
+    buf_printf(out, "\n%s", indent);
+    buf_add_repeated(out, '`', fence);
+    buf_add(out, "\n");
+}
+
 static void write_list(const Rendering *rendering, const Block *list, Buf *out) {
     size_t start = out->length;
     for (const Block *item = list->children; item; item = item->next) {
@@ -316,6 +328,8 @@ static void write_list(const Rendering *rendering, const Block *list, Buf *out) 
         write_spans(rendering, list, out);
         write_spans(rendering, item, out);
         buf_add(out, "\n");
+        if (item->children && item->children->kind == BLOCK_CODE)
+            write_fenced(item->children->spans->text, "cpp", "  ", out);
     }
     const char *rest = list_describe_rest(rendering, list);
     if (*rest && rendering->is_brief && list->spans && out->length > start) {
@@ -332,11 +346,8 @@ static void write_list(const Rendering *rendering, const Block *list, Buf *out) 
 
 static void write_commands(const Rendering *rendering, const Block *block, Buf *out) {
     char *text = commands_text(rendering, block);
-    size_t run = longest_backtick_run(text, strlen(text)), fence = run < 3 ? 3 : run + 1;
-    buf_add_repeated(out, '`', fence);
-    buf_printf(out, "sh\n%s\n", text);
-    buf_add_repeated(out, '`', fence);
-    buf_add(out, "\n\n");
+    write_fenced(text, "sh", "", out);
+    buf_add(out, "\n");
     free(text);
 }
 
@@ -377,6 +388,7 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
         write_table(rendering, block, out);
         break;
     case BLOCK_ITEM:
+    case BLOCK_CODE:
     case BLOCK_PICTURE:
         break;
     }

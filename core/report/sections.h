@@ -24,6 +24,13 @@ void add_counts(Block *line, const Totals *totals, StatusSet statuses);
 // A benchmark's name, after its file's unless there is only one file.
 void add_benchmark(Block *line, const Group *group);
 
+// Only so many pictures come before the rows that changed. `index` counts those of a list.
+Block *add_picture(Block *parent, size_t index);
+
+// variants.c
+void add_ranking(Block *root);
+void add_dispatch_rules(Block *root, const Report *report);
+
 // problems.c: why the gate did not pass; nothing if it did.
 void add_gate(Block *root, const Report *report);
 // The same, and the other problems but for the warnings.

@@ -11,6 +11,8 @@
 #include "core/words/table_text.h"
 #include "core/words/variant_text.h"
 
+#include <limits.h>
+
 static Block *add_essential(Block *root) {
     return block_add(root, BLOCK_PARAGRAPH, TIER_ESSENTIAL);
 }
@@ -214,12 +216,10 @@ static void add_highlight(Block *list, const Highlight *highlight, Priority prio
         block_printf(item, ". To find the commit: ");
         block_take(item, TEXT_CODE, &command);
     }
-    if (highlight->variant == NO_VARIANT)
-        item->status = highlight_look(highlight);
+    item->status = highlight_look(highlight);
 }
 
-// Only so many pictures come before the rows that changed.
-static Block *add_picture(Block *parent, size_t index) {
+Block *add_picture(Block *parent, size_t index) {
     enum { AFTER_THE_LISTS = 1000, FIRST_PICTURES = 24 };
     Priority tier = index < FIRST_PICTURES ? TIER_CONTEXT + AFTER_THE_LISTS : TIER_DETAIL;
     return block_add(parent, BLOCK_PICTURE, tier + (Priority)index);
@@ -237,8 +237,7 @@ static bool is_spike(const Highlight *highlight) {
 }
 
 // Losses have a pace of their own, so that they neither hide a trade-off nor are hidden by gains
-// and changes of machine. The wins of one benchmark mean something only together, so they share a
-// priority and a picture.
+// and changes of machine.
 static void add_highlights(Block *section, const Report *report, bool of_spikes) {
     const Highlights *all = &section->document->highlights;
     Block *list = block_add(section, BLOCK_LIST, TIER_NEVER);
@@ -247,20 +246,16 @@ static void add_highlights(Block *section, const Report *report, bool of_spikes)
     for (const Highlight *one = all->list.items; one < vec_end(&all->list); one++) {
         if (is_spike(one) != of_spikes || (one->event && one->event->kind == EVENT_LATEST))
             continue;
-        bool is_win = one->variant != NO_VARIANT;
-        bool follows = is_win && list->children && one[-1].region.group == one->region.group;
         if (of_spikes)
             priority = TIER_DETAIL + (Priority)minor++;
         else if (one->is_minor)
             priority = pace_at(MINOR_PACE, minor++);
-        else if (one->status != STATUS_SLOW && !is_win)
+        else if (one->status != STATUS_SLOW)
             priority = pace_at(GOOD_HIGHLIGHTS_PACE, gains++);
-        else if (!follows)
+        else
             priority = pace_at(HIGHLIGHTS_PACE, losses++);
         add_highlight(list, one, priority);
-        bool is_followed =
-            is_win && one + 1 < vec_end(&all->list) && one[1].region.group == one->region.group;
-        if (report->has_pictures && one->region.group && !of_spikes && !is_followed)
+        if (report->has_pictures && one->region.group && !of_spikes)
             add_picture(list->last_child, pictures++)->highlight =
                 arena_copy(&section->document->arena, one, 1, sizeof *one);
     }
@@ -405,39 +400,29 @@ static void add_pair_summary(Block *root, const Report *report) {
     add_evidence(root, report);
 }
 
-static int compare_weights(const void *a, const void *b) {
-    const Finding *left = &((const Highlight *)a)->region, *right = &((const Highlight *)b)->region;
-    if (left->weight != right->weight)
-        return left->weight > right->weight ? -1 : 1;
-    return (left->order > right->order) - (left->order < right->order);
-}
-
 static void add_variants_summary(Block *root, const Report *report) {
     const Selection *selection = report->selection;
     Block *title = block_add(root, BLOCK_TITLE, TIER_ESSENTIAL);
-    for (size_t i = 0; i < selection->comparison->variants.count; i++) {
+    if (selection_hides_variants(selection)) {
+        block_printf(title, "%zu values of ", selection->comparison->variants.count);
+        Buf axis = {0};
+        text_sanitize(&axis, selection->view->criteria.matching.versus.axis);
+        block_take(title, TEXT_NAME, &axis);
+    }
+    for (size_t i = 0; i < selection->shown_count && !selection_hides_variants(selection); i++) {
         block_printf(title, "%s", i ? ", " : "");
         block_text(title, TEXT_NAME, variant_title(selection, i));
     }
     add_filters(root);
-    Buf gain = {0};
-    ranking_describe_gain(selection, &selection->ranking, &gain);
-    buf_add(&gain, ".");
-    block_take(add_essential(root), TEXT_PROSE, &gain)->is_strong = true;
+    Buf answer = {0};
+    ranking_describe(selection, INT_MAX, &answer);
+    buf_add(&answer, ".");
+    block_take(add_essential(root), TEXT_PROSE, &answer)->is_strong = true;
     add_direction(root, true);
     add_roles(root);
     add_problems(root, report);
-    if (!selection->ranking.rows)
-        return;
-    Block *section = block_add_section(root, "Ranking, ");
-    block_text(section, TEXT_OWN, ranking_describe_rows(&selection->ranking).text);
-    Priority priorities[MOST_VARIANTS];
-    for (size_t rank = 0; rank < MOST_VARIANTS; rank++)
-        priorities[rank] = pace_at(RANKING_PACE, rank);
-    block_add_table(section, ranking_table(selection), priorities);
-    find_highlights(root->document, highlights_add_wins);
-    vec_sort(&root->document->highlights.list, compare_weights);
-    add_highlights(block_add_section(root, WINS_HEADING), report, false);
+    add_ranking(root);
+    add_dispatch_rules(root, report);
 }
 
 static void add_events(Block *root, const Report *report) {

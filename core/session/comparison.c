@@ -149,14 +149,10 @@ static void judge_again(void *context, size_t set) {
         file_rows_judge(comparison->slots[set].rows, &comparison->criteria);
 }
 
-// Each worker has a copy of the model, for the sake of its cache.
 static void apply_noise(void *context, size_t set) {
     Comparison *comparison = context;
-    for (size_t variant = 0; variant < comparison->variants.count; variant++) {
-        NoiseModel model = comparison->noise[variant];
-        if (has_usable_rows(comparison, &comparison->slots[set]))
-            file_rows_apply_noise(comparison->slots[set].rows, variant, &model);
-    }
+    if (has_usable_rows(comparison, &comparison->slots[set]))
+        file_rows_apply_noise(comparison->slots[set].rows, comparison->noise);
     judge_again(comparison, set);
 }
 
@@ -166,10 +162,10 @@ static void fit_noise_if_due(Comparison *comparison) {
     if (!comparison->needs_fit || (comparison_is_busy(comparison) &&
                                    comparison->rows->row_count < 2 * comparison->fitted_rows))
         return;
-    // Each pair has a fit of its own, so that its rows are judged as they are without the others.
-    for (size_t variant = 0; variant < comparison->variants.count; variant++)
-        comparison->noise[variant] = groups_fit_noise(
-            comparison->rows->groups.items, comparison->rows->groups.count, variant, NULL);
+    free(comparison->noise);
+    comparison->noise =
+        groups_fit_noise(comparison->rows->groups.items, comparison->rows->groups.count,
+                         comparison->variants.count, comparison->jobs);
     groups_fit_gated_metrics(&comparison->rows->others);
     comparison->fitted_rows = comparison->rows->row_count;
     comparison->needs_fit = false;
@@ -266,12 +262,14 @@ static size_t count_lost_rounds(const Comparison *comparison, size_t variant, si
 }
 
 static void note_lost_rounds(Comparison *comparison, size_t set, bool has_reruns) {
-    size_t lost[MOST_VARIANTS] = {0};
+    size_t *lost = mem_zeroed(comparison->variants.count, sizeof *lost);
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         lost[variant] = count_lost_rounds(comparison, variant, set, has_reruns);
     const Groups *groups = &comparison->slots[set].rows->groups;
     for (size_t i = 0; i < groups->count; i++)
-        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->variant]);
+        group_note_lost_rounds(groups->items[i], lost[comparison_variant(comparison, REF)],
+                               lost[groups->items[i]->variant]);
+    free(lost);
 }
 
 static void finish_judging(Comparison *comparison, JudgeTask *task) {
@@ -351,7 +349,8 @@ void comparison_free(Comparison *comparison) {
     pool_free(comparison->pool);
     inputs_free(comparison->inputs);
     rows_unref(comparison->rows);
-    arena_release(&comparison->variants.arena);
+    variants_release(&comparison->variants);
+    free(comparison->noise);
     free(comparison->slots);
     free(comparison);
 }

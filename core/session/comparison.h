@@ -52,7 +52,7 @@ extern const Mode paths_mode, history_mode;
 struct Comparison {
     const Mode *mode;
     // Borrowed, and not safe to show. A lone source's is there twice, as REF's and as CMP's.
-    const char *paths[MOST_VARIANTS];
+    const char *paths[MOST_PATHS];
     size_t path_count;
     bool is_lone; // one source stands on both sides
     Inputs *inputs;
@@ -62,10 +62,10 @@ struct Comparison {
     struct FileSlot *slots; // by file set
     Pool *pool; // whose descriptor is readable when comparison_collect has something to do
     int jobs;
-    size_t judging_count;            // files whose rows a worker is making
-    NoiseModel noise[MOST_VARIANTS]; // by the variant that is CMP
-    size_t fitted_rows;              // that `noise` was fitted to; 0 before the first fit
-    bool needs_fit;                  // rows have come since then
+    size_t judging_count; // files whose rows a worker is making
+    NoiseModel *noise;    // by the variant that is CMP; good while `fitted_rows` is not 0
+    size_t fitted_rows;   // that `noise` was fitted to; 0 before the first fit
+    bool needs_fit;       // rows have come since then
 };
 
 // Lists the files and starts reading them. Fails if a path cannot be read. The very same pointer
@@ -73,7 +73,7 @@ struct Comparison {
 // those that have changed are read again.
 Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria *criteria, int jobs,
                             const Comparison *earlier, Error *error);
-// The same for one source, or for two to MOST_VARIANTS.
+// The same for one source, or for two to MOST_PATHS.
 Comparison *comparison_open_paths(const char *const *paths, size_t count, const Criteria *criteria,
                                   int jobs, const Comparison *earlier, Error *error);
 // The baseline and one other variant, just as if there were no others. The criteria come from

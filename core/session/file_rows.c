@@ -314,16 +314,41 @@ static void add_other_metrics(Maker *maker) {
     add_timelines_of_memory(maker);
 }
 
-NoiseModel groups_fit_noise(const Group *const *groups, size_t count, size_t variant,
-                            const char *metric) {
-    VEC(NoiseGroup) chosen = {0};
-    for (size_t i = 0; i < count; i++)
-        if ((variant == SIZE_MAX || groups[i]->variant == variant) &&
-            (!metric || text_equal(groups[i]->metric, metric)))
-            vec_push(&chosen, groups[i]->noise);
-    NoiseModel model = noise_fit(chosen.items, chosen.count);
-    vec_release(&chosen);
+typedef VEC(NoiseGroup) NoiseGroups;
+
+// Releases the list.
+static NoiseModel fit_noise(NoiseGroups *groups) {
+    NoiseModel model = noise_fit(groups->items, groups->count);
+    vec_release(groups);
     return model;
+}
+
+typedef struct {
+    NoiseGroups *groups;
+    NoiseModel *models;
+} VariantFits;
+
+static void fit_variant(void *context, size_t variant) {
+    const VariantFits *fits = context;
+    fits->models[variant] = fit_noise(&fits->groups[variant]);
+}
+
+NoiseModel *groups_fit_noise(const Group *const *groups, size_t count, size_t variants, int jobs) {
+    VariantFits fits = {mem_zeroed(variants, sizeof *fits.groups),
+                        mem_to_fill(variants, sizeof *fits.models)};
+    for (size_t i = 0; i < count; i++)
+        vec_push(&fits.groups[groups[i]->variant], groups[i]->noise);
+    parallel_for(variants, variants > SIDE_COUNT ? jobs : 1, fit_variant, &fits);
+    free(fits.groups);
+    return fits.models;
+}
+
+static NoiseModel fit_metric(const Groups *groups, const char *metric) {
+    NoiseGroups chosen = {0};
+    for (size_t i = 0; i < groups->count; i++)
+        if (text_equal(groups->items[i]->metric, metric))
+            vec_push(&chosen, groups->items[i]->noise);
+    return fit_noise(&chosen);
 }
 
 void groups_fit_gated_metrics(const Groups *others) {
@@ -335,8 +360,7 @@ void groups_fit_gated_metrics(const Groups *others) {
         size_t known = models.count;
         NoiseModel *model = map_object(&models, group->metric, sizeof *model);
         if (models.count > known)
-            *model = groups_fit_noise((const Group *const *)others->items, others->count, CMP,
-                                      group->metric);
+            *model = fit_metric(others, group->metric);
         group_apply_noise(group, model);
     }
     map_release(&models);
@@ -386,10 +410,12 @@ FileRows *file_rows_of(const FileRuns *runs, const Criteria *criteria,
         file_rows_unref(rows);
         return NULL;
     }
-    NoiseModel model = groups_fit_noise((const Group *const *)rows->groups.items,
-                                        rows->groups.count, SIZE_MAX, NULL);
-    for (size_t variant = 0; variant < variants; variant++)
-        file_rows_apply_noise(rows, variant, &model);
+    if (variants > SIDE_COUNT)
+        rows->standings = standings_of(&rows->groups, runs->jobs, &rows->arena);
+    NoiseModel *models = groups_fit_noise((const Group *const *)rows->groups.items,
+                                          rows->groups.count, variants, runs->jobs);
+    file_rows_apply_noise(rows, models);
+    free(models);
     groups_fit_gated_metrics(&rows->others);
     file_rows_judge(rows, criteria);
     return rows;
@@ -456,13 +482,16 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
     }
 }
 
-void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model) {
-    for (size_t i = 0; i < rows->groups.count; i++)
-        if (rows->groups.items[i]->variant == variant)
-            group_apply_noise(rows->groups.items[i], model);
-    for (size_t i = 0; i < rows->others.count && variant == CMP; i++)
+void file_rows_apply_noise(FileRows *rows, const NoiseModel *models) {
+    NoiseModel model = {0};
+    for (size_t i = 0; i < rows->groups.count; i++) {
+        noise_model_adopt(&model, &models[rows->groups.items[i]->variant]);
+        group_apply_noise(rows->groups.items[i], &model);
+    }
+    for (size_t i = 0; i < rows->others.count; i++)
         if (rows->others.items[i]->role == METRIC_WATCHED)
-            group_apply_noise(rows->others.items[i], model);
+            group_apply_noise(rows->others.items[i], &model);
+    standings_apply_noise(&rows->standings, &rows->groups, models);
 }
 
 static void judge_group(Group *group, const Criteria *criteria) {
@@ -498,4 +527,5 @@ void file_rows_judge(FileRows *rows, const Criteria *criteria) {
         judge_group(group, criteria);
         parallel_slices(group->row_count, group->jobs, apply_rule, &ruling);
     }
+    standings_judge(&rows->standings);
 }

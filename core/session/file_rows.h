@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/judge/rule.h"
+#include "core/judge/standing.h"
 #include "core/judge/timeline.h"
 #include "core/load/inputs.h"
 #include "core/timeline/drafts.h"
@@ -28,7 +29,8 @@ typedef struct {
     size_t references;
     Matches matches;
     Groups groups;
-    Groups others; // of the other metrics; see MetricRole
+    Groups others;       // of the other metrics; see MetricRole
+    Standings standings; // none unless there are three variants or more
     Arena arena;
     Criteria made_for;
     const Rule *judged_by;
@@ -48,12 +50,12 @@ void file_rows_unref(FileRows *rows);
 
 // Whether rows made for the first criteria have the matches and the evidence that the second need.
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
-// Gives the rows whose CMP is this variant their intervals, but for those of a further metric that
-// is gated, which has a fit of its own. They must then be judged again.
-void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model);
-// To those of the groups that are of this variant and metric. SIZE_MAX and NULL stand for any.
-NoiseModel groups_fit_noise(const Group *const *groups, size_t count, size_t variant,
-                            const char *metric);
+// Gives the rows their intervals, but for those of a further metric that is gated, which has a fit
+// of its own. They must then be judged again. `models` is by the variant that is CMP.
+void file_rows_apply_noise(FileRows *rows, const NoiseModel *models);
+// A model for each of so many variants, fitted to its own groups, so that each pair is judged as it
+// is without the others. The caller frees them.
+NoiseModel *groups_fit_noise(const Group *const *groups, size_t count, size_t variants, int jobs);
 // Fits the noise of each such metric among these groups, and gives its rows their intervals.
 void groups_fit_gated_metrics(const Groups *others);
 // Judges every row again. The criteria that the rows were made for must suffice for these.

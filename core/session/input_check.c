@@ -295,27 +295,41 @@ static bool check_variant(const Comparison *comparison, size_t variant, Error *e
                           &rules->devices[variant == rules->baseline ? REF : CMP], error));
 }
 
-typedef struct {
-    const Versus *versus;
-    Suggestions names, values[MOST_VARIANTS];
-    bool has_axis, has_value[MOST_VARIANTS];
-} VersusLookup;
+typedef VEC(const Axis *) Axes;
 
-static void look_at_axis(VersusLookup *lookup, const Axis *axis) {
-    suggestions_offer(&lookup->names, axis->name);
-    if (!axis_name_fits(lookup->versus->axis, axis->name))
-        return;
-    lookup->has_axis = true;
-    for (size_t k = 0; k < lookup->versus->value_count; k++) {
-        lookup->has_value[k] |= axis_value_named(axis, lookup->versus->values[k]) != NULL;
-        for (size_t i = 0; i < axis->value_count; i++)
-            suggestions_offer(&lookup->values[k], axis->values[i]->label);
+// Those that the versus names. The others are offered as suggestions.
+static Axes find_versus_axes(const Comparison *comparison, Suggestions *nearest) {
+    Axes found = {0};
+    Benchmarks all = benchmarks_of(
+        inputs_first_runs(comparison->inputs, comparison_side(comparison, CMP)->source));
+    for (size_t i = 0; i < all.count; i++) {
+        for (size_t a = 0; a < all.items[i]->axis_count; a++) {
+            const Axis *axis = &all.items[i]->axes[a];
+            suggestions_offer(nearest, axis->name);
+            if (axis_name_fits(nearest->word, axis->name))
+                vec_push(&found, axis);
+        }
     }
+    vec_release(&all);
+    return found;
+}
+
+static bool check_versus_value(const Versus *versus, size_t index, const Axes *axes, Error *error) {
+    Suggestions nearest = {.word = versus->values[index]};
+    for (size_t a = 0; a < axes->count; a++)
+        if (axis_value_named(axes->items[a], nearest.word, index))
+            return true;
+    for (size_t a = 0; a < axes->count; a++)
+        for (size_t i = 0; i < axes->items[a]->value_count; i++)
+            suggestions_offer(&nearest, axes->items[a]->values[i]->label);
+    error_set(error, "no state has %s=%s", versus->axis, nearest.word);
+    return fail_with_nearest(error, &nearest);
 }
 
 static bool versus_devices(const Versus *versus, DeviceList *devices) {
     for (devices->count = 0; devices->count < versus->value_count; devices->count++)
-        if (!versus_device(versus->axis, versus->values[devices->count],
+        if (devices->count == DEVICE_LIST_LIMIT ||
+            !versus_device(versus->axis, versus->values[devices->count],
                            &devices->ids[devices->count]))
             return false;
     return devices->count;
@@ -323,26 +337,19 @@ static bool versus_devices(const Versus *versus, DeviceList *devices) {
 
 static bool check_versus_axis(const Comparison *comparison, Error *error) {
     const Versus *versus = &comparison->criteria.matching.versus;
-    VersusLookup lookup = {versus, .names.word = versus->axis};
-    for (size_t i = 0; i < versus->value_count; i++)
-        lookup.values[i].word = versus->values[i];
-    Benchmarks all = benchmarks_of(
-        inputs_first_runs(comparison->inputs, comparison_side(comparison, CMP)->source));
-    for (size_t i = 0; i < all.count; i++)
-        for (size_t a = 0; a < all.items[i]->axis_count; a++)
-            look_at_axis(&lookup, &all.items[i]->axes[a]);
-    vec_release(&all);
+    Suggestions nearest = {.word = versus->axis};
+    Axes axes = find_versus_axes(comparison, &nearest);
     DeviceList devices;
-    if (!lookup.has_axis && versus_devices(versus, &devices))
+    if (!axes.count && versus_devices(versus, &devices))
         return check_devices(comparison, 0, &devices, error);
-    if (!lookup.has_axis)
+    if (!axes.count)
         return fail(error, "no benchmark has the axis '%s'", versus->axis) ||
-               fail_with_nearest(error, &lookup.names);
-    for (size_t i = 0; i < versus->value_count; i++)
-        if (!lookup.has_value[i])
-            return fail(error, "no state has %s=%s", versus->axis, versus->values[i]) ||
-                   fail_with_nearest(error, &lookup.values[i]);
-    return true;
+               fail_with_nearest(error, &nearest);
+    bool valid = true;
+    for (size_t i = 0; valid && i < versus->value_count; i++)
+        valid = check_versus_value(versus, i, &axes, error);
+    vec_release(&axes);
+    return valid;
 }
 
 static bool check_versus(const Comparison *comparison, Error *error) {

@@ -47,6 +47,8 @@ MetricList metric_list(const Comparison *comparison) {
     MetricCounts counts = {0};
     for (size_t variant = 0; variant < comparison->variants.count; variant++) {
         Side side = variant == comparison_variant(comparison, REF) ? REF : CMP;
+        if (comparison->is_lone && variant != comparison_variant(comparison, side)) // of one source
+            continue;
         Benchmarks all = benchmarks_of(
             inputs_first_runs(comparison->inputs, comparison->variants.items[variant].source));
         for (size_t i = 0; i < all.count; i++)

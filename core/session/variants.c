@@ -74,15 +74,15 @@ static VersusKind kind_named(const char *axis) {
     return text_is_keyword(axis, FILE_AXIS) ? VERSUS_FILE : VERSUS_AXIS;
 }
 
-static bool take_all_values(Versus *versus, const Titles *choices, Error *error) {
+static bool take_all_values(Versus *versus, const Titles *choices, Arena *arena, Error *error) {
     if (choices->count > MOST_VARIANTS)
         return fail(error, "%s has more than %d values; list those to compare, as in %s=%s,%s",
                     versus->axis, MOST_VARIANTS, versus->axis, choices->items[0],
                     choices->items[1]);
     if (choices->count == 1)
         return fail(error, "%s has only the value %s", versus->axis, choices->items[0]);
-    for (size_t i = 0; i < choices->count; i++)
-        versus->values[versus->value_count++] = choices->items[i];
+    versus->values = arena_copy(arena, choices->items, choices->count, sizeof *choices->items);
+    versus->value_count = choices->count;
     return true;
 }
 
@@ -141,32 +141,39 @@ static size_t find_sets(const Inputs *inputs, VersusKind kind, const char *value
     return count;
 }
 
+// Makes room for this many, which are all zeros if they are new.
+static void reserve(Variants *variants, size_t count) {
+    if (count <= variants->capacity)
+        return;
+    free(variants->items);
+    variants->items = mem_zeroed(count, sizeof *variants->items);
+    variants->capacity = count;
+}
+
 // Files are file sets of their own, and so are benchmarks that are each in just one file. Other
 // benchmarks are compared inside every file that has them.
 static bool place_values(Variants *variants, const Inputs *inputs, const Versus *versus,
                          const Titles *choices) {
-    size_t sets[MOST_VARIANTS] = {0};
+    reserve(variants, versus->value_count);
+    Variant *all = variants->items;
     bool are_unique = true, differ = false;
     for (size_t i = 0; i < versus->value_count; i++) {
-        size_t count = find_sets(inputs, versus->kind, versus->values[i], &sets[i]);
+        size_t count = find_sets(inputs, versus->kind, versus->values[i], &all[i].set);
         if (!count)
             return fail_for_absent(versus, versus->values[i], choices, &variants->problem);
         if (count > 1 && versus->kind == VERSUS_FILE)
             return fail(&variants->problem, "more than one result is named '%s'; add its folder",
                         versus->values[i]);
         for (size_t k = 0; k < i && versus->kind == VERSUS_FILE; k++)
-            if (sets[k] == sets[i])
+            if (all[k].set == all[i].set)
                 return fail(&variants->problem, "'%s' and '%s' are the same result",
                             versus->values[k], versus->values[i]);
         are_unique &= count == 1;
-        differ |= sets[i] != sets[0];
+        differ |= all[i].set != all[0].set;
     }
     Buf name = {0};
-    for (size_t i = 0; are_unique && differ && i < versus->value_count; i++) {
-        variants->items[i].set = sets[i];
-        buf_separate(&name, " vs. ");
-        buf_add(&name, inputs->files.items[sets[i]].name);
-    }
+    for (size_t i = 0; are_unique && differ && i < versus->value_count; i++)
+        versus_add_name(&name, inputs->files.items[all[i].set].name, i);
     variants->file = name.length ? arena_take(&variants->arena, buf_take(&name)) : NULL;
     return true;
 }
@@ -182,7 +189,8 @@ static bool resolve_versus(Variants *variants, const Inputs *inputs, Versus *ver
         versus->kind = kind_named(versus->axis);
         choices = list_choices(inputs, versus, false, &variants->arena);
     }
-    bool valid = (versus->value_count || take_all_values(versus, &choices, &variants->problem)) &&
+    bool valid = (versus->value_count ||
+                  take_all_values(versus, &choices, &variants->arena, &variants->problem)) &&
                  (versus->kind == VERSUS_AXIS || place_values(variants, inputs, versus, &choices));
     vec_release(&choices);
     if (!valid)
@@ -227,7 +235,7 @@ static size_t join_all(const Titles *paths, size_t count, size_t skipped, size_t
 
 // The fewest consecutive components, as near the end as may be, that tell the paths apart.
 static void shorten_paths(const char *const *paths, size_t count, Buf *titles, Arena *arena) {
-    Titles parts[MOST_VARIANTS];
+    Titles *parts = arena_alloc(arena, count * sizeof *parts);
     size_t deepest = 1;
     for (size_t i = 0; i < count; i++) {
         parts[i] = split_path(paths[i], arena);
@@ -253,7 +261,7 @@ static void drop_shared_extension(Buf *titles, size_t count) {
 }
 
 static void default_titles(Variants *variants, const Versus *versus, Buf *titles) {
-    const char *names[MOST_VARIANTS];
+    const char **names = arena_alloc(&variants->arena, variants->count * sizeof *names);
     for (size_t i = 0; i < variants->count; i++) {
         const char *value = i < versus->value_count ? versus->values[i] : "?";
         names[i] = versus->spec ? value : variants->items[i].path;
@@ -265,21 +273,27 @@ static void default_titles(Variants *variants, const Versus *versus, Buf *titles
     drop_shared_extension(titles, variants->count);
 }
 
+static const char *label_of(const Criteria *criteria, size_t variant) {
+    return variant < MOST_PATHS ? criteria->labels[variant] : NULL;
+}
+
 // Only two variants have room for their full names.
 static void set_titles(Variants *variants, const Criteria *criteria) {
-    Buf titles[MOST_VARIANTS] = {0}, clean = {0};
+    Buf *titles = mem_zeroed(variants->count, sizeof *titles), clean = {0};
     Map seen = {0};
     default_titles(variants, &criteria->matching.versus, titles);
     for (size_t i = 0; i < variants->count; i++) {
         buf_truncate(&clean, 0);
-        text_sanitize(&clean, criteria->labels[i] ? criteria->labels[i] : buf_text(&titles[i]));
+        const char *label = label_of(criteria, i);
+        text_sanitize(&clean, label ? label : buf_text(&titles[i]));
         while (!map_claim(&seen, buf_text(&clean)))
             buf_printf(&clean, " #%zu", i + 1);
         variants->items[i].title = arena_string(&variants->arena, buf_text(&clean));
-        if (criteria->labels[i] || variants->count > SIDE_COUNT)
+        if (label || variants->count > SIDE_COUNT)
             variants->items[i].name = variants->items[i].title;
         buf_release(&titles[i]);
     }
+    free(titles);
     map_release(&seen);
     buf_release(&clean);
 }
@@ -304,7 +318,7 @@ static bool find_baseline(Variants *variants, const char *name, size_t *baseline
 }
 
 static bool check_labels(Variants *variants, const Criteria *criteria) {
-    return variants->count == MOST_VARIANTS || !criteria->labels[variants->count] ||
+    return !label_of(criteria, variants->count) ||
            fail(&variants->problem, "--label is given more often than the %zu sides need",
                 variants->count);
 }
@@ -332,21 +346,24 @@ void variants_of_paths(Variants *variants, const Inputs *inputs, Criteria *crite
         device_list_equal(&criteria->matching.devices[REF], &criteria->matching.devices[CMP]);
     size_t count = versus->spec ? versus->value_count : inputs->sources.count;
     if (variants->is_known && count > SIDE_COUNT)
-        variants->count = count;
+        reserve(variants, variants->count = count);
     for (size_t i = 0; i < variants->count; i++) {
         Variant *variant = &variants->items[i];
         variant->source = inputs->sources.count > 1 ? i : 0;
         variant->sources = (RunRange){variant->source, variant->source + 1};
         variant->path = inputs->sources.items[variant->source].path;
         variant->own_title = inputs->sources.items[variant->source].notes.title;
-        variant->name = name_in_full(variant, i, versus, &variants->arena);
+        if (variants->count == SIDE_COUNT)
+            variant->name = name_in_full(variant, i, versus, &variants->arena);
     }
 }
 
 void variants_resolve(Variants *variants, FindVariants *find, const Inputs *inputs,
                       Criteria *criteria) {
     MatchRules *rules = &criteria->matching;
+    free(variants->items);
     *variants = (Variants){.count = SIDE_COUNT, .is_known = true, .arena = variants->arena};
+    reserve(variants, SIDE_COUNT);
     find(variants, inputs, criteria);
     set_titles(variants, criteria);
     if (variants->is_browsing) // so that one --label is enough
@@ -357,6 +374,11 @@ void variants_resolve(Variants *variants, FindVariants *find, const Inputs *inpu
         (!criteria->baseline || find_baseline(variants, criteria->baseline, &rules->baseline));
 }
 
+void variants_release(Variants *variants) {
+    free(variants->items);
+    arena_release(&variants->arena);
+}
+
 Criteria criteria_for_pair(const Criteria *resolved, size_t variant, Arena *arena) {
     const size_t chosen[SIDE_COUNT] = {resolved->matching.baseline, variant};
     Criteria pair = *resolved;
@@ -364,14 +386,13 @@ Criteria criteria_for_pair(const Criteria *resolved, size_t variant, Arena *aren
     pair.matching.baseline = 0;
     memset((void *)pair.labels, 0, sizeof pair.labels);
     for (Side side = 0; side < SIDE_COUNT; side++)
-        pair.labels[side] = resolved->labels[chosen[side]];
+        pair.labels[side] = label_of(resolved, chosen[side]);
     const Versus *all = &resolved->matching.versus;
     if (all->spec) {
         const char *ref = all->values[chosen[REF]], *cmp = all->values[chosen[CMP]];
         pair.matching.versus =
-            (Versus){arena_take(arena, string_printf("%s=%s,%s", all->axis, ref, cmp)),
-                     all->axis,
-                     {ref, cmp},
+            (Versus){arena_take(arena, string_printf("%s=%s,%s", all->axis, ref, cmp)), all->axis,
+                     arena_copy(arena, (const char *[]){ref, cmp}, SIDE_COUNT, sizeof ref),
                      .value_count = SIDE_COUNT};
     }
     return pair;

@@ -34,10 +34,10 @@ Benchmarks benchmarks_of(Results results);
 // Adds the suggestions to the error, and returns false.
 bool fail_with_nearest(Error *error, const Suggestions *nearest);
 
-// All zeros is a new one. Its strings last until its owner releases the arena.
+// All zeros is a new one. Its strings last until it is released.
 typedef struct {
-    Variant items[MOST_VARIANTS];
-    size_t count;
+    Variant *items;
+    size_t count, capacity;
     // False while a versus waits for the files that say what it means, and after a problem. There
     // are then two stand-ins, and no rows.
     bool is_known;
@@ -46,6 +46,8 @@ typedef struct {
     const char *file; // a name for the rows of variants that are different file sets; else NULL
     Arena arena;
 } Variants;
+
+void variants_release(Variants *variants);
 
 // Sets the count, and each variant's sources, path and name.
 typedef void FindVariants(Variants *variants, const Inputs *inputs, Criteria *criteria);

@@ -518,6 +518,10 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     return change;
 }
 
+void noise_model_adopt(NoiseModel *model, const NoiseModel *other) {
+    memcpy(model, other, offsetof(NoiseModel, quantiles));
+}
+
 uint64_t noise_model_hash(const NoiseModel *model) {
     uint64_t hash = hash_number(hash_number(0, model->tests), model->benchmarks);
     for (NoiseKind kind = 0; kind < NOISE_FITTED_KINDS; kind++) {

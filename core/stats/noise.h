@@ -106,6 +106,8 @@ Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_coun
 void contrast_set_traced(Contrast *contrast);
 
 NoiseModel noise_fit(const NoiseGroup *groups, size_t count);
+// Takes the other's fit, and keeps its own cache.
+void noise_model_adopt(NoiseModel *model, const NoiseModel *other);
 // Equal for models that give the same changes.
 uint64_t noise_model_hash(const NoiseModel *model);
 // Fills the group's changes. It updates the model's cache, so threads cannot share a model.

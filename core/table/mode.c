@@ -1,7 +1,6 @@
 #include "core/table/mode.h"
 
 #include "core/base/text.h"
-#include "core/words/variant_text.h"
 
 static void axis_cell(Cell *cell) {
     const AxisValue *value = row_value(cell_row(cell), cell->argument);
@@ -72,70 +71,5 @@ Table grid_table(const Selection *selection) {
     for (size_t i = 0; i < across->values.count; i++)
         table_add_column(&table, (Column){across->values.items[i].label,
                                           mode_of(selection)->tile_kind, tile_cell, .argument = i});
-    return table;
-}
-
-// An item of the ranking's table.
-typedef struct {
-    size_t rank, variant;
-} Rank;
-
-// Also makes the first line stand out on a screen.
-static size_t ranked_variant(Cell *cell) {
-    const Rank *rank = cell->item;
-    if (cell->table->is_on_screen && !rank->rank)
-        cell->weight = WEIGHT_STRONG;
-    return rank->variant;
-}
-
-static void rank_cell(Cell *cell) {
-    buf_printf(&cell->text, "%zu", ((const Rank *)cell->item)->rank + 1);
-}
-
-static void title_cell(Cell *cell) {
-    variant_title_within(cell->selection, ranked_variant(cell), cell->room, &cell->text);
-}
-
-enum { MEAN_TO_BASELINE, WORST_TO_BASELINE, WORST_TO_BEST };
-
-static void ratio_cell(Cell *cell) {
-    const Ranking *ranking = &cell->selection->ranking;
-    size_t variant = ranked_variant(cell);
-    if (variant == ranking->baseline && cell->argument != WORST_TO_BEST) {
-        buf_add(&cell->text, "baseline");
-        return;
-    }
-    const double ratios[] = {ranking_ratio(ranking, variant, ranking->baseline),
-                             ranking_worst(ranking, variant),
-                             ranking_worst_to_best(ranking, variant)};
-    bool is_present = variant_set_has(ranking->present, variant);
-    cell_add(cell, format_change(is_present ? ratios[cell->argument] - 1 : NAN));
-}
-
-static void wins_cell(Cell *cell) {
-    buf_printf(&cell->text, "%zu", cell->selection->ranking.scores[ranked_variant(cell)].wins);
-}
-
-static void ties_cell(Cell *cell) {
-    buf_printf(&cell->text, "%zu", cell->selection->ranking.scores[ranked_variant(cell)].ties);
-}
-
-Table ranking_table(const Selection *selection) {
-    static const Column columns[] = {
-        {"Rank", COLUMN_OF_FIGURES, rank_cell, .short_header = "", .width = 2},
-        {"Variant", COLUMN_OF_NAMES, title_cell, .short_header = "Ranking"},
-        {"Geomean", COLUMN_OF_FIGURES, ratio_cell, MEAN_TO_BASELINE, .width = 9},
-        {"Worst", COLUMN_OF_FIGURES, ratio_cell, WORST_TO_BASELINE, .keep = KEEP_IN_TURN, 9},
-        {"Wins", COLUMN_OF_FIGURES, wins_cell, .keep = KEEP_IN_TURN, 5},
-        {"Ties", COLUMN_OF_FIGURES, ties_cell, .keep = KEEP_IN_TURN, 5},
-        {"Worst vs best", COLUMN_OF_FIGURES, ratio_cell, WORST_TO_BEST, .keep = KEEP_IN_TURN},
-    };
-    Table table = {selection, .item_size = sizeof(Rank), .count = selection->ranking.count};
-    Rank *ranks = arena_zeroed(&table.arena, table.count, sizeof *ranks);
-    RankOrder order = ranking_order(&selection->ranking);
-    for (size_t i = 0; i < table.count; i++)
-        ranks[i] = (Rank){i, order.variants[i]};
-    table.items = ranks;
-    table_add_columns(&table, columns, COUNT_OF(columns));
     return table;
 }

@@ -39,5 +39,5 @@ void table_add_labels(Table *table, const char *header);
 Table pivot_table(const Selection *selection, bool is_on_screen);
 // The pivot of two axes as a grid: a line for each value of the first.
 Table grid_table(const Selection *selection);
-// The variants, from best to worst.
-Table ranking_table(const Selection *selection);
+// Some of the ranking's order, which it borrows.
+Table ranking_table(const Selection *selection, const Score *const *scores, size_t count);

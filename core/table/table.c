@@ -32,11 +32,3 @@ const char *table_cell(const Table *table, size_t line, size_t column, int room,
     of->fill(cell);
     return buf_text(&cell->text);
 }
-
-const Standing *cell_standing(Cell *cell) {
-    if (cell->ranked != cell_row(cell)) {
-        cell->ranked = cell_row(cell);
-        cell->standing = standing_of(cell->ranked);
-    }
-    return &cell->standing;
-}

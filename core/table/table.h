@@ -35,9 +35,6 @@ typedef struct {
     Status status;    // whose colour or mark it has; STATUS_COUNT for none
     Weight weight;
     CellDetails details;
-
-    const Row *ranked; // the row that `standing` is of; see cell_standing
-    Standing standing;
 } Cell;
 
 typedef enum {
@@ -101,8 +98,9 @@ static inline const PivotCell *cell_pivot(const Cell *cell) {
     return cell->item;
 }
 
-// That of the cell's row. It is worked out once for consecutive cells of a line.
-const Standing *cell_standing(Cell *cell);
+static inline const Standing *cell_standing(const Cell *cell) {
+    return cell_row(cell)->standing;
+}
 
 static inline void cell_add(Cell *cell, Label label) {
     buf_add(&cell->text, label.text);

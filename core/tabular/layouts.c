@@ -10,12 +10,18 @@
 #define STATISTIC_COLUMN "statistic"
 
 static const TableLayout layouts[] = {
-    {"the CUTLASS profiler", .columns = {{"Runtime", ROLE_VALUE, REQUIRED, "ms"},
-                                         {"Disposition", ROLE_OUTCOME, REQUIRED},
-                                         {"Status", ROLE_OUTCOME, REQUIRED},
-                                         {"Operation", ROLE_KEY, REQUIRED},
-                                         {"GB/s|GFLOPs", .role = ROLE_MEASUREMENT},
-                                         {"Problem|Bytes|Flops|Flops/Byte", .role = ROLE_NOTE}}},
+    {"the CUTLASS profiler",
+     .columns = {{"Runtime", ROLE_VALUE, REQUIRED, "ms"},
+                 {"Disposition", ROLE_OUTCOME, REQUIRED},
+                 {"Status", ROLE_OUTCOME, REQUIRED},
+                 {"Operation", ROLE_KEY, REQUIRED},
+                 {"GB/s|GFLOPs", .role = ROLE_MEASUREMENT},
+                 {"Problem|Bytes|Flops|Flops/Byte", .role = ROLE_NOTE}},
+     .variant_key = "Operation",
+     .variant_traits =
+         "op_class|cta_m|cta_n|cta_k|cluster_m|cluster_n|cluster_k|cluster_m_fallback|"
+         "cluster_n_fallback|cluster_k_fallback|stages|warps_m|warps_n|warps_k|inst_m|"
+         "inst_n|inst_k|min_cc|max_cc"},
     {"rocprof's statistics",
      {{"AverageNs", ROLE_VALUE, REQUIRED, "ns"},
       {"Name", ROLE_KERNEL, REQUIRED},
@@ -130,6 +136,11 @@ const LayoutColumn *layout_column(const TableLayout *layout, const char *heading
         if (lists_heading(layout->columns[c].names, heading))
             return &layout->columns[c];
     return NULL;
+}
+
+bool layout_describes_variant(const TableLayout *layout, const char *heading, const char *versus) {
+    return layout && versus && lists_heading(layout->variant_key, versus) &&
+           lists_heading(layout->variant_traits, heading);
 }
 
 bool layout_lists_kernels(const Cells *cells) {

@@ -38,6 +38,8 @@ Role role_by_request(const Place *place) {
 
 Role role_by_layout(const Place *place) {
     const LayoutColumn *listed = layout_column(place->cells->layout, place->column->name);
+    if (layout_describes_variant(place->cells->layout, place->column->name, place->request->versus))
+        return ROLE_NOTE;
     if (!listed)
         return place->cells->layout && place->cells->layout->lists_launches ? ROLE_NOTE
                                                                             : ROLE_UNKNOWN;

@@ -96,14 +96,9 @@ static double worsening(const Row *row) {
     return row->verdict.diff * row_shown_sign(row);
 }
 
-static void add_row(PivotCell *cell, const Row *row, Arena *arena) {
+static void add_row(PivotCell *cell, const Row *row) {
     totals_add_state(&cell->totals, row);
-    if (row_is_ranked(row)) {
-        cell->ranking = cell->ranking ? cell->ranking : arena_zeroed(arena, 1, sizeof(Ranking));
-        ranking_add_row(cell->ranking, row);
-        return;
-    }
-    if (isnan(row->verdict.diff))
+    if (row->standing || isnan(row->verdict.diff))
         return;
     if (!cell->best || worsening(row) < worsening(cell->best))
         cell->best = row;
@@ -139,38 +134,103 @@ static void order_cells(Pivot *pivot, const View *view) {
     free(entries);
 }
 
-static PivotCell *cell_for(Pivot *pivot, Numbering *cells, const size_t at[MOST_GROUPING_AXES]) {
-    size_t number = numbering_add(cells, hash_number(hash_number(0, at[0]), at[1]));
+typedef struct {
+    Pivot *pivot;
+    const View *view;
+    AxisCollector collectors[MOST_GROUPING_AXES];
+    Numbering cells;
+} Grouper;
+
+// NULL for a row that the view hides.
+static PivotCell *cell_for(Grouper *grouper, const Row *row) {
+    Pivot *pivot = grouper->pivot;
+    if (!view_shows_status(grouper->view, row) || !view_shows_diff(grouper->view, row))
+        return NULL;
+    size_t at[MOST_GROUPING_AXES] = {0};
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
+        at[axis] = index_of_value(&grouper->collectors[axis], row, &pivot->arena);
+    size_t number = numbering_add(&grouper->cells, hash_number(hash_number(0, at[0]), at[1]));
     if (number == pivot->cells.count)
         vec_push(&pivot->cells, (PivotCell){.at = {at[0], at[1]}});
     return &pivot->cells.items[number];
 }
 
+static void rank_cells(Grouper *grouper, const Row *const *rows, size_t count) {
+    Pivot *pivot = grouper->pivot;
+    RowList *lists = mem_zeroed(pivot->cells.count, sizeof *lists);
+    for (size_t i = 0; i < count; i++) {
+        const PivotCell *cell = cell_for(grouper, rows[i]);
+        if (cell)
+            vec_push(&lists[cell - pivot->cells.items], rows[i]);
+    }
+    for (size_t i = 0; i < pivot->cells.count; i++) {
+        Ranking ranking = ranking_of(lists[i].items, lists[i].count, &pivot->arena);
+        pivot->cells.items[i].ranking = arena_copy(&pivot->arena, &ranking, 1, sizeof ranking);
+        vec_release(&lists[i]);
+    }
+    free(lists);
+}
+
+static void add_choice(PivotCell *cell, const Standing *standing, size_t variant, Arena *arena) {
+    if (!cell->choice)
+        cell->choice = arena_copy(arena, &(CellChoice){.variant = variant}, 1, sizeof(CellChoice));
+    CellChoice *choice = cell->choice;
+    const Entry *entry = standing_entry(standing, variant);
+    choice->is_mixed |= variant != choice->variant;
+    if (entry_leads(entry))
+        return;
+    double loss = entry_is_measured(entry) ? entry->loss : INFINITY;
+    choice->exceptions++;
+    if (loss >= choice->most_loss) {
+        choice->most_loss = loss;
+        choice->worst = standing;
+    }
+}
+
+static void dispatch_cells(Grouper *grouper, const Row *const *rows, size_t count) {
+    Pivot *pivot = grouper->pivot;
+    DispatchQueue queue = dispatch_queue(rows, count);
+    size_t rules = 0;
+    for (Dispatch rule; dispatch_next(&queue, false, &rule, &pivot->arena);) {
+        pivot->dispatch = rules++ ? NULL : arena_copy(&pivot->arena, &rule, 1, sizeof rule);
+        for (const DispatchBranch *each = rule.branches; each < rule.branches + rule.count;
+             each++) {
+            for (size_t i = 0; i < each->region.row_count; i++) {
+                PivotCell *cell = cell_for(grouper, each->region.rows[i]);
+                if (cell)
+                    add_choice(cell, each->region.rows[i]->standing, each->variant, &pivot->arena);
+            }
+        }
+    }
+    vec_release(&queue.rows);
+}
+
 void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count) {
     const char *const *names = view->grouping.axes;
     *pivot = (Pivot){.axis_count = view->grouping.axis_count};
-    AxisCollector collectors[] = {{names[0], .gathered = &pivot->axes[0]},
-                                  {names[1], .gathered = &pivot->axes[1]}};
-    Numbering cells = {0};
+    Grouper grouper = {pivot, view,
+                       .collectors = {{names[0], .gathered = &pivot->axes[0]},
+                                      {names[1], .gathered = &pivot->axes[1]}}};
     for (size_t i = 0; i < count; i++) {
         if (i + ROWS_AHEAD < count)
             mem_prefetch(rows[i + ROWS_AHEAD], offsetof(Row, amount));
-        if (!view_shows_status(view, rows[i]) || !view_shows_diff(view, rows[i]))
-            continue;
-        size_t at[MOST_GROUPING_AXES] = {0};
-        for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
-            at[axis] = index_of_value(&collectors[axis], rows[i], &pivot->arena);
-        add_row(cell_for(pivot, &cells, at), rows[i], &pivot->arena);
+        PivotCell *cell = cell_for(&grouper, rows[i]);
+        if (cell)
+            add_row(cell, rows[i]);
     }
+    if (count && rows[0]->standing)
+        rank_cells(&grouper, rows, count);
+    if (count && rows[0]->standing && view->grouping.kind == GROUPING_HEAT_MAP)
+        dispatch_cells(&grouper, rows, count);
     for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++) {
         char *name = text_printf_clean("%.*s", (int)axis_bare_length(names[axis]), names[axis]);
         pivot->axes[axis].name = arena_take(&pivot->arena, name);
         sort_values(pivot, axis);
-        map_release(&collectors[axis].numbers);
-        free(collectors[axis].by_place);
+        map_release(&grouper.collectors[axis].numbers);
+        free(grouper.collectors[axis].by_place);
     }
     order_cells(pivot, view);
-    numbering_release(&cells);
+    numbering_release(&grouper.cells);
 }
 
 void pivot_release(Pivot *pivot) {
@@ -191,6 +251,21 @@ const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column) {
                : NULL;
 }
 
+size_t pivot_variant_at(const Pivot *pivot, size_t line, size_t column) {
+    if (!pivot->dispatch || pivot->axis_count < 2)
+        return NO_VARIANT;
+    const Group *group = pivot->dispatch->group;
+    const AxisValue **shape = mem_zeroed(group->axis_count, sizeof(AxisValue *));
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++) {
+        size_t own = axis_find(group, pivot->axes[axis].name);
+        if (own != SIZE_MAX)
+            shape[own] = pivot->axes[axis].values.items[axis ? column : line].value;
+    }
+    size_t variant = dispatch_variant_for(pivot->dispatch, shape);
+    free(shape);
+    return variant;
+}
+
 static bool is_value_of(const PivotValue *value, const AxisValue *own, const Group *group) {
     if (value->kind == PIVOT_VALUE)
         return own && text_equal(own->text, value->value->text);
@@ -209,6 +284,13 @@ size_t pivot_find_value(const PivotAxis *axis, const char *name, const Row *row)
         if (is_value_of(&axis->values.items[i], own, row->group))
             return i;
     return 0;
+}
+
+bool pivot_has_rule(const Pivot *pivot) {
+    for (const PivotCell *cell = pivot->cells.items; cell < vec_end(&pivot->cells); cell++)
+        if (cell->choice)
+            return true;
+    return false;
 }
 
 bool pivot_is_sparse(const Pivot *pivot) {

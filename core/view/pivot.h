@@ -2,7 +2,7 @@
 // an axis form the group "(none)". A Pivot owns its lists, and borrows the rows.
 #pragma once
 
-#include "core/judge/ranking.h"
+#include "core/findings/dispatch.h"
 #include "core/view/totals.h"
 #include "core/view/view.h"
 
@@ -20,11 +20,21 @@ typedef struct {
     VEC(PivotValue) values; // in the order of value_ranks
 } PivotAxis;
 
+// What the dispatch rules do with a cell's rows.
+typedef struct {
+    size_t variant;        // for the first of them
+    bool is_mixed;         // some get another
+    size_t exceptions;     // the rows in which another variant is clearly better
+    const Standing *worst; // of those, the one where it loses most; or NULL
+    double most_loss;      // infinite if it has no value there
+} CellChoice;
+
 typedef struct {
     size_t at[MOST_GROUPING_AXES]; // an index into each axis's values
     Totals totals;
     const Row *best, *worst; // NULL if no row has a %Diff
     Ranking *ranking;        // NULL unless the rows are of three variants or more
+    CellChoice *choice;      // NULL unless they are in a heat map, and have a rule
 } PivotCell;
 
 // All zeros is an empty one.
@@ -32,6 +42,7 @@ typedef struct {
     PivotAxis axes[MOST_GROUPING_AXES];
     size_t axis_count;
     VEC(PivotCell) cells; // those that have rows, by their values unless the view sorts by change
+    const Dispatch *dispatch; // if the choices are all by one rule; else NULL
     Arena arena;
 } Pivot;
 
@@ -42,6 +53,9 @@ void pivot_release(Pivot *pivot);
 const PivotValue *pivot_value(const Pivot *pivot, const PivotCell *cell, size_t axis);
 // In a heat map's pivot: the cell at a line and a column; NULL if it has no rows.
 const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column);
+bool pivot_has_rule(const Pivot *pivot);
+// What the rule gives a place that has no rows; NO_VARIANT if that depends on more than its axes.
+size_t pivot_variant_at(const Pivot *pivot, size_t line, size_t column);
 // The index of a row's value, or 0 if the axis lacks it. `name` is the axis's in the view's
 // grouping.
 size_t pivot_find_value(const PivotAxis *axis, const char *name, const Row *row);

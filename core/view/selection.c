@@ -18,15 +18,13 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
     selection->limits |= row->verdict.rule->limits;
     selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
-    Pairs pairs = row_pairs(row);
-    for (size_t i = 0; i < pairs.count; i++) {
-        if (pairs.items[i]->evidence->has_problem) {
+    bool may_have_problem = !row->standing || row->standing->has_bad_sidecar;
+    for (size_t i = 0; may_have_problem && i < row_pair_count(row); i++) {
+        if (row_pair(row, i)->evidence->has_problem) {
             section->bad_sidecars++;
-            vec_push(&selection->bad_sidecars, pairs.items[i]);
+            vec_push(&selection->bad_sidecars, row_pair(row, i));
         }
     }
-    if (selection->has_variants)
-        ranking_add_row(&selection->ranking, row);
     if (!view_shows_status(view, row))
         return;
     selection->rows_after[STAGE_STATUS]++;
@@ -83,9 +81,7 @@ static void select_rows(Selection *selection, const Group *group) {
 }
 
 static void select_group(Selection *selection, const Group *group) {
-    size_t count = group->row_count;
-    for (size_t i = 0; group->pair && i < group->row_count; i++)
-        count -= !row_is_first(&group->rows[i]);
+    size_t count = group->first_count;
     if (!count)
         return;
     selection->rows_after[STAGE_INPUT] += count;
@@ -107,7 +103,7 @@ static bool has_kernels(const Selection *selection) {
     return false;
 }
 
-// Variants of an application rank by its total, and a pair shows the totals that were judged.
+// A pair shows the totals that were judged.
 static void total_kernels(Selection *selection) {
     Applications *all = &selection->applications;
     if (!selection->has_variants)
@@ -115,18 +111,56 @@ static void total_kernels(Selection *selection) {
     if (selection->is_browsing || comparison_is_busy(selection->comparison))
         return;
     *all = applications_of(selection->comparison, selection->scope.items, selection->scope.count);
-    if (!selection_is_of_applications(selection))
+    if (!selection_is_of_applications(selection) || selection->has_variants)
         return;
-    selection->ranking = (Ranking){.is_by_totals = true};
     double seconds[SIDE_COUNT] = {0};
-    for (const Application *each = all->list.items; each < vec_end(&all->list); each++) {
-        if (selection->has_variants)
-            ranking_add_row(&selection->ranking, each->total);
+    for (const Application *each = all->list.items; each < vec_end(&all->list); each++)
         for (Side side = 0; side < SIDE_COUNT; side++)
             seconds[side] += fmax(each->total->judgement.centers[side], 0);
-    }
-    if (!selection->has_variants && selection->counted.count == selection->scope.count)
+    if (selection->counted.count == selection->scope.count)
         memcpy(selection->gpu_time.totals.seconds, seconds, sizeof seconds);
+}
+
+// Variants of an application rank by its total.
+static void rank_variants(Selection *selection) {
+    RowList totals = {0};
+    bool is_by_totals = selection_is_of_applications(selection);
+    for (size_t i = 0; is_by_totals && i < selection->applications.list.count; i++)
+        vec_push(&totals, selection->applications.list.items[i].total);
+    const Row *const *rows = is_by_totals ? totals.items : selection->counted.items;
+    size_t count = is_by_totals ? totals.count : selection->counted.count;
+    selection->ranking = ranking_of(rows, count, &selection->arena);
+    selection->ranking.is_by_totals = is_by_totals;
+    ranking_sort(&selection->ranking, rows, count, &selection->arena);
+    vec_release(&totals);
+}
+
+size_t selection_slot_of(const Selection *selection, size_t variant) {
+    for (size_t slot = 0; slot < selection->shown_count; slot++)
+        if (selection->shown[slot] == variant)
+            return slot;
+    return SIZE_MAX;
+}
+
+static void show_variant(Selection *selection, size_t variant) {
+    if (variant < selection->comparison->variants.count &&
+        selection_slot_of(selection, variant) == SIZE_MAX)
+        selection->shown[selection->shown_count++] = variant;
+}
+
+static void choose_shown_variants(Selection *selection) {
+    size_t count = selection->comparison->variants.count;
+    if (count <= MOST_SHOWN) {
+        for (size_t variant = 0; variant < count; variant++)
+            show_variant(selection, variant);
+        return;
+    }
+    const Ranking *ranking = &selection->ranking;
+    show_variant(selection, comparison_variant(selection->comparison, REF));
+    for (size_t rank = 0; selection->shown_count < MOST_SHOWN - MOST_PINNED; rank++)
+        show_variant(selection, ranking->order ? ranking->order[rank]->variant : rank);
+    for (size_t i = 0; i < selection->view->pinned_count; i++)
+        show_variant(selection, selection->view->pinned[i]);
 }
 
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
@@ -146,6 +180,10 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     selection->metric = metric_or_time(selection->metric);
     if (has_kernels(selection))
         total_kernels(selection);
+    if (selection->has_variants) {
+        rank_variants(selection);
+        choose_shown_variants(selection);
+    }
     visible_rows_sort_by_key(selection->visible.items, selection->visible.count,
                              sort_key(selection), view->reverse);
     if (selection->is_history && !comparison_is_busy(comparison))
@@ -224,6 +262,7 @@ void selection_release(Selection *selection) {
     applications_release(&selection->applications);
     events_release(&selection->events);
     pivot_release(&selection->pivot);
+    arena_release(&selection->arena);
     rows_unref(selection->rows);
     selection->rows = NULL;
 }
@@ -251,9 +290,8 @@ VisibleRow *selection_rank(const Selection *selection) {
         if (i + ROWS_AHEAD < selection->visible.count)
             mem_prefetch(entry[ROWS_AHEAD].row, offsetof(Row, evidence));
         ranked[i] = (VisibleRow){entry->row, entry->section, (uint32_t)i, INT32_MAX, NAN};
-        Pairs pairs = row_pairs(entry->row);
-        for (size_t k = 0; k < pairs.count; k++)
-            rank_by_pair(&ranked[i], pairs.items[k]);
+        for (size_t k = 0; k < row_pair_count(entry->row); k++)
+            rank_by_pair(&ranked[i], row_pair(entry->row, k));
     }
     visible_rows_sort(ranked, selection->visible.count);
     return ranked;

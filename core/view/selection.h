@@ -30,6 +30,8 @@ typedef enum {
     STAGE_COUNT,
 } Stage;
 
+enum { MOST_SHOWN = 16 };
+
 typedef struct {
     const Comparison *comparison;
     const View *view;
@@ -62,6 +64,10 @@ typedef struct {
     unsigned limits; // as in Rule: those that the view's rule, or any row in focus, is judged by
     size_t rows_after[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
+    // The variants that tables and charts show, by slot. If there are too many, those are the
+    // baseline, the best few, and those that the view pins.
+    size_t shown[MOST_SHOWN], shown_count;
+    Arena arena; // the ranking's
 } Selection;
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view);
@@ -80,6 +86,12 @@ static inline bool selection_is_of_applications(const Selection *selection) {
 // Those that have the row, and what is accepted of it.
 static inline const RowsRef *selection_rows_with(const Selection *selection, const Row *row) {
     return row->is_total ? selection->applications.totals : selection->rows;
+}
+// SIZE_MAX for a variant that is not shown.
+size_t selection_slot_of(const Selection *selection, size_t variant);
+static inline bool selection_hides_variants(const Selection *selection) {
+    return selection->has_variants &&
+           selection->shown_count < selection->comparison->variants.count;
 }
 // After a change to nothing but the view's grouping.
 void selection_regroup(Selection *selection);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/judge/judgement.h"
 #include "core/judge/rule.h"
+#include "core/judge/standing.h"
 #include "core/judge/timeline.h"
 
 #include <ctype.h>
@@ -165,9 +166,8 @@ void visible_row_init(VisibleRow *entry, const Row *row, size_t section, size_t 
     *entry = (VisibleRow){row, (uint32_t)section,
                           .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
     measure(entry, key);
-    Pairs pairs = row_pairs(row);
-    for (size_t i = 1; i < pairs.count; i++) {
-        VisibleRow other = {pairs.items[i], .order = entry->order};
+    for (size_t i = 0; row->standing && key != SORT_INPUT && i < row_pair_count(row); i++) {
+        VisibleRow other = {row_pair(row, i), .order = entry->order};
         measure(&other, key);
         entry->size = fmax(entry->size, other.size); // a state sorts by its largest
     }

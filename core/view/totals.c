@@ -1,7 +1,7 @@
 #include "core/view/totals.h"
 
 #include "core/judge/failure.h"
-#include "core/judge/ranking.h"
+#include "core/judge/standing.h"
 
 void totals_add_row(Totals *totals, const Row *row) {
     totals->counts[row->verdict.status]++;
@@ -14,7 +14,7 @@ void totals_add_row(Totals *totals, const Row *row) {
 }
 
 void totals_add_state(Totals *totals, const Row *row) {
-    if (row_is_ranked(row))
+    if (row->standing)
         totals->counts[row_worst_pair(row)->verdict.status]++;
     else
         totals_add_row(totals, row);

@@ -128,6 +128,7 @@ bool view_set_focus_devices(View *view, const char *text, Error *error) {
 }
 
 bool view_set_versus(View *view, const char *spec, Error *error) {
+    view->pinned_count = 0;
     Versus *versus = &view->criteria.matching.versus;
     if (*spec && !versus_parse(versus, spec, &view->texts, error))
         return false;
@@ -136,6 +137,12 @@ bool view_set_versus(View *view, const char *spec, Error *error) {
     view->criteria.baseline = NULL; // these named the variants that it replaces
     memset((void *)view->criteria.labels, 0, sizeof view->criteria.labels);
     return true;
+}
+
+void view_pin_variant(View *view, size_t variant) {
+    if (view->pinned_count == MOST_PINNED)
+        memmove(view->pinned, view->pinned + 1, --view->pinned_count * sizeof *view->pinned);
+    view->pinned[view->pinned_count++] = variant;
 }
 
 void view_set_metric(View *view, const char *name) {
@@ -180,9 +187,8 @@ static bool has_shown_status(const View *view, const Row *row) {
 }
 
 bool view_shows_status(const View *view, const Row *row) {
-    Pairs pairs = row_pairs(row);
-    for (size_t i = 0; i < pairs.count; i++)
-        if (has_shown_status(view, pairs.items[i]))
+    for (size_t i = 0; i < row_pair_count(row); i++)
+        if (has_shown_status(view, row_pair(row, i)))
             return true;
     return false;
 }
@@ -190,10 +196,9 @@ bool view_shows_status(const View *view, const Row *row) {
 bool view_shows_diff(const View *view, const Row *row) {
     // The margin keeps a change of exactly 5% from failing a 5% filter through rounding.
     double least = view->least_diff * (1 - 1e-12);
-    Pairs pairs = row_pairs(row);
-    for (size_t i = 0; i < pairs.count; i++)
-        if (!(fabs(row_main_change(pairs.items[i])) * 100 < least) &&
-            (pairs.count == 1 || has_shown_status(view, pairs.items[i])))
+    for (size_t i = 0; i < row_pair_count(row); i++)
+        if (!(fabs(row_main_change(row_pair(row, i))) * 100 < least) &&
+            (row_pair_count(row) == 1 || has_shown_status(view, row_pair(row, i))))
             return true;
     return false;
 }

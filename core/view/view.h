@@ -35,6 +35,8 @@ typedef unsigned StatusSet;
 #define ALL_STATUSES ((1U << STATUS_COUNT) - 1)
 #define DEFAULT_STATUSES (ALL_STATUSES & ~(1U << STATUS_SKIP))
 
+enum { MOST_PINNED = 10 };
+
 // The smallest value that --max-bytes takes.
 enum { LEAST_MAX_BYTES = 64 };
 
@@ -71,7 +73,8 @@ typedef struct {
     Grouping grouping;
     bool ignore_devices;
     DisplayKind display;
-    size_t max_bytes; // of the Markdown; 0 for no limit
+    size_t pinned[MOST_PINNED], pinned_count; // variants to show beside the best, among very many
+    size_t max_bytes;                         // of the Markdown; 0 for no limit
     ViewCompat compat;
     Criteria criteria;
     ToleranceSettings tolerance_settings; // as they were given; it owns the criteria's patterns
@@ -104,6 +107,8 @@ bool view_set_focus_devices(View *view, const char *text, Error *error);
 
 // Compares two values of an axis inside one result, written "AXIS=A,B". An empty spec ends that.
 bool view_set_versus(View *view, const char *spec, Error *error);
+// Drops the oldest if there is no room.
+void view_pin_variant(View *view, size_t variant);
 void view_set_metric(View *view, const char *name);
 bool view_set_display(View *view, const char *name, Error *error);
 const char *display_name(DisplayKind display);

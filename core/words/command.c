@@ -125,7 +125,7 @@ static void add_criteria(const View *view, Buf *out) {
         add_option(out, "--value", criteria->tables.values.items[i]);
     for (size_t i = 0; i < criteria->tables.keys.count; i++)
         add_option(out, "--key", criteria->tables.keys.items[i]);
-    for (size_t i = 0; i < MOST_VARIANTS && criteria->labels[i]; i++)
+    for (size_t i = 0; i < MOST_PATHS && criteria->labels[i]; i++)
         add_option(out, "--label", criteria->labels[i]);
     if (criteria->baseline)
         add_option(out, "--baseline", criteria->baseline);

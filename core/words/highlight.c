@@ -1,8 +1,8 @@
 #include "core/words/highlight.h"
 
 #include "core/base/text.h"
-#include "core/findings/winners.h"
 #include "core/session/history.h"
+#include "core/words/dispatch_text.h"
 #include "core/words/variant_text.h"
 
 enum { MOST_LISTED = 6 };
@@ -123,7 +123,7 @@ static const char *take(Highlights *highlights, Buf *text) {
 }
 
 static Highlight *add(Highlights *highlights, Finding region) {
-    Highlight highlight = {region, "", "", "", "", "", "", STATUS_COUNT, .variant = NO_VARIANT};
+    Highlight highlight = {region, "", "", "", "", "", "", .status = STATUS_COUNT};
     if (region.group && selection_has_several_devices(highlights->selection, region.group))
         highlight.devices =
             keep(highlights, label_printf("%d", group_device_id(region.group, CMP)));
@@ -161,83 +161,32 @@ bool highlights_add_finding(Highlights *highlights) {
     return true;
 }
 
-// The winners' arena goes when they are released.
-static Finding copy_region(const Finding *region, Arena *arena) {
-    Finding copy = *region;
-    Restriction *restrictions =
-        arena_copy(arena, region->restrictions, region->restriction_count, sizeof *restrictions);
-    for (size_t i = 0; i < region->restriction_count; i++)
-        restrictions[i].values =
-            (const AxisValue **)arena_copy(arena, (const void *)restrictions[i].values,
-                                           restrictions[i].value_count, sizeof(void *));
-    copy.restrictions = restrictions;
-    copy.rows = (const Row **)arena_copy(arena, (const void *)region->rows, region->row_count,
-                                         sizeof(void *));
-    return copy;
-}
-
-static Highlight *add_win(Highlights *highlights, size_t variant, Finding region, size_t rows) {
-    Highlight *highlight = add(highlights, region);
-    highlight->variant = variant;
-    highlight->subject = variant_title(highlights->selection, variant);
-    highlight->rows = keep(highlights, describe_row_count(rows));
-    return highlight;
-}
-
-static Label describe_rest(const Winners *winners) {
-    const char *rows = winners->win_count ? "the rest" : "all rows";
-    if (!winners->exceptions)
-        return label_printf("%s", rows);
-    return label_printf("%s, except %s", rows, describe_row_count(winners->exceptions).text);
-}
-
-// The rest is no region, so it has its whole benchmark for one.
-bool highlights_add_wins(Highlights *highlights) {
+bool highlights_add_rule(Highlights *highlights) {
     const Selection *selection = highlights->selection;
-    if (highlights->done == selection->counted.count)
+    if (!highlights->done++)
+        highlights->rules = dispatch_queue(selection->counted.items, selection->counted.count);
+    Dispatch next;
+    if (!dispatch_next(&highlights->rules, highlights->validates, &next, &highlights->arena))
         return false;
-    size_t first = highlights->list.count;
-    double largest_gain = 0;
-    Winners winners;
-    highlights->done += winners_init(&winners, selection->counted.items + highlights->done,
-                                     selection->counted.count - highlights->done);
-    for (const Win *win = winners.wins; win < winners.wins + winners.win_count; win++) {
-        Finding region = copy_region(&win->region, &highlights->arena);
-        Highlight *highlight = add_win(highlights, win->variant, region, region.row_count);
-        highlight->where = describe_region(highlights, &region);
-        if (isnan(region.ratio))
+    const Dispatch *dispatch = arena_copy(&highlights->arena, &next, 1, sizeof next);
+    for (size_t i = 0; i < dispatch->count; i++) {
+        const DispatchBranch *branch = &dispatch->branches[i];
+        Highlight *highlight = add(highlights, branch->region);
+        Buf where = {0};
+        branch_describe(dispatch, i, &where);
+        highlight->where = take(highlights, &where);
+        highlight->dispatch = dispatch;
+        highlight->variant = branch->variant;
+        highlight->subject = variant_title(selection, branch->variant);
+        highlight->rows = keep(highlights, describe_row_count(branch->region.row_count));
+        if (branch->exceptions)
+            highlight->nature = keep(highlights, label_printf("loses %zu", branch->exceptions));
+        if (isnan(branch->ratio))
             continue;
-        highlight->change = keep(highlights, format_change(region.ratio - 1));
+        highlight->change = keep(highlights, format_change(branch->ratio - 1));
         highlight->status = STATUS_FAST;
-        largest_gain = fmax(largest_gain, fabs(log(region.ratio)));
     }
-    if (winners.rest_rows)
-        add_win(highlights, winners.rest, (Finding){.group = winners.group}, winners.rest_rows)
-            ->where = keep(highlights, describe_rest(&winners));
-    for (size_t i = first; i < highlights->list.count; i++) {
-        highlights->list.items[i].region.weight = largest_gain;
-        highlights->list.items[i].region.order = i;
-    }
-    winners_release(&winners);
     return true;
-}
-
-size_t highlights_describe_wins(const Highlights *wins, size_t first, Buf *out) {
-    const Highlight *items = wins->list.items;
-    size_t end = first;
-    while (end < wins->list.count && items[end].region.group == items[first].region.group)
-        end++;
-    for (size_t i = first; i < end; i++) {
-        bool follows = i > first && items[i - 1].variant == items[i].variant;
-        bool is_followed = i + 1 < end && items[i + 1].variant == items[i].variant;
-        bool is_bracketed = (follows || is_followed) && items[i].region.restriction_count > 1;
-        if (follows)
-            buf_add(out, " or ");
-        else
-            buf_printf(out, "%s%s: ", i > first ? "; " : "", items[i].subject);
-        buf_printf(out, is_bracketed ? "(%s)" : "%s", items[i].where);
-    }
-    return end;
 }
 
 const char *event_kind_name(const HistoryEvent *event) {
@@ -293,6 +242,7 @@ bool highlights_add_event(Highlights *highlights) {
 
 void highlights_release(Highlights *highlights) {
     vec_release(&highlights->list);
+    vec_release(&highlights->rules.rows);
     arena_release(&highlights->arena);
     highlights->done = 0;
 }

@@ -1,5 +1,5 @@
 // A highlight points the reader to a region of one benchmark's axes, and says what happened there.
-// A pair's findings, the regions that a variant wins and a history's events are all highlights.
+// A pair's findings, the branches of a dispatch rule and a history's events are all highlights.
 #pragma once
 
 #include "core/judge/failure.h"
@@ -18,7 +18,8 @@ typedef struct {
     bool is_minor;       // it is within the tolerance
     Resolution resolution;
     const HistoryEvent *event; // or NULL
-    size_t variant;            // that wins the region; or NO_VARIANT
+    const Dispatch *dispatch;  // of which it is a branch; or NULL
+    size_t variant;            // that such a branch gives
 } Highlight;
 
 // The status whose colour it has.
@@ -33,20 +34,16 @@ static inline Status highlight_look(const Highlight *highlight) {
 typedef struct {
     const Selection *selection;
     VEC(Highlight) list;
-    size_t done; // how far the mode's own list has been read
+    size_t done;         // how far the mode's own list has been read
+    DispatchQueue rules; // the list for variants
+    bool validates;      // as for dispatch_next
     Arena arena;
 } Highlights;
 
 // Each adds the next one or more, or returns false if there are none left.
 bool highlights_add_finding(Highlights *highlights);
-bool highlights_add_wins(Highlights *highlights); // a benchmark's, weighted by its largest gain
+bool highlights_add_rule(Highlights *highlights); // all its branches
 bool highlights_add_event(Highlights *highlights);
-
-#define WINS_HEADING "Where each wins, and its gain over the winner of the rest"
-
-// "cub: T=F64; operator: the rest", for the wins of one benchmark, which start at `first`. Returns
-// where the next benchmark's start.
-size_t highlights_describe_wins(const Highlights *wins, size_t first, Buf *out);
 
 void highlights_release(Highlights *highlights);
 

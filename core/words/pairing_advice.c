@@ -233,21 +233,37 @@ static void advise_on_pair(const Selection *selection, size_t variant, const Tot
 }
 
 static void advise_on_variants(const Selection *selection, Problems *problems) {
-    Totals totals[MOST_VARIANTS] = {0};
+    Totals totals[MOST_PATHS] = {0};
     for (size_t i = 0; i < selection->counted.count; i++) {
-        Pairs pairs = row_pairs(selection->counted.items[i]);
-        for (size_t k = 0; k < pairs.count; k++)
-            totals_add_row(&totals[pairs.items[k]->group->variant], pairs.items[k]);
+        for (size_t k = 0; k < row_pair_count(selection->counted.items[i]); k++)
+            totals_add_row(&totals[row_pair(selection->counted.items[i], k)->group->variant],
+                           row_pair(selection->counted.items[i], k));
     }
     for (size_t variant = 0; variant < selection->comparison->variants.count; variant++)
         advise_on_pair(selection, variant, &totals[variant], problems);
 }
 
+static void advise_on_versus(const Selection *selection, Problems *problems) {
+    const Ranking *ranking = &selection->ranking;
+    TablesInView tables = tables_in_view(selection);
+    if (tables.count && 2 * ranking->contests < ranking->rows &&
+        !selection->view->criteria.tables.keys.count)
+        problems_add(problems, PROBLEM_WARNING, NULL,
+                     "%zu of %zu rows have just one variant; if some keys only describe the "
+                     "variant, name the others with --key",
+                     ranking->rows - ranking->contests, ranking->rows);
+    vec_release(&tables);
+}
+
 // A row that left a history long ago is no sign of a renaming in its latest run.
 void advise_on_pairing(const Selection *selection, Problems *problems) {
     const MatchRules *rules = &selection->view->criteria.matching;
-    if (rules->exact_axes || rules->versus.spec || comparison_is_busy(selection->comparison))
+    if (rules->exact_axes || comparison_is_busy(selection->comparison))
         return;
+    if (rules->versus.spec) {
+        advise_on_versus(selection, problems);
+        return;
+    }
     Totals totals = selection->totals;
     for (size_t i = 0; selection->is_history && i < selection->counted.count; i++)
         totals.counts[STATUS_REMOVED] -= !selection->counted.items[i]->states[CMP] &&

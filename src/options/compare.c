@@ -143,11 +143,11 @@ APPLY(add_ignored_axis) {
 APPLY(add_label) {
     const char **labels = options->view.criteria.labels;
     size_t count = 0;
-    for (; count < MOST_VARIANTS && labels[count]; count++)
+    for (; count < MOST_PATHS && labels[count]; count++)
         if (text_equal(labels[count], value))
             return fail(error, "'%s' is given twice", value);
-    if (count == MOST_VARIANTS)
-        return fail(error, "there are at most %d variants to name", MOST_VARIANTS);
+    if (count == MOST_PATHS)
+        return fail(error, "at most %d variants can be named", MOST_PATHS);
     labels[count] = value;
     return *value || fail(error, "the name is empty");
 }
@@ -400,12 +400,12 @@ const Option general_options[] = {
 
 static bool add_path(Options *options, const char *path, bool after_dashes, Error *error) {
     (void)after_dashes;
-    if (options->path_count == MOST_VARIANTS)
+    if (options->path_count == MOST_PATHS)
         return fail(error,
                     "at most %d paths can be compared, and '%s' is one more; repeated runs go in "
                     "their folders round-1, round-2 and so on, and for a series of runs there is "
                     "--history DIR",
-                    MOST_VARIANTS, path);
+                    MOST_PATHS, path);
     options->paths[options->path_count++] = path;
     return true;
 }

@@ -54,7 +54,7 @@ typedef struct {
     View view;
     const Script *script; // that --compat or the program's name chose; or NULL
     ConfigFile config;    // that --config names; its text is in the view
-    const char *paths[MOST_VARIANTS];
+    const char *paths[MOST_PATHS];
     size_t path_count;
     const char *history;  // or NULL; in the end it is the first of the paths
     const Format *format; // or NULL

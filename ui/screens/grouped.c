@@ -300,7 +300,7 @@ static void draw_readout(Explorer *explorer, Area area) {
     put_name(area_cut_top(&area, area.height > 1), BOLD, buf_text(&text));
     buf_truncate(&text, 0);
     if (cell && cell->ranking)
-        ranking_describe_winner(&explorer->selection, cell->ranking, &text);
+        tile_describe(&explorer->selection, cell, &text);
     else if (cell)
         describe_totals(cell, &text);
     put_text(&area, INK_PLAIN, cell ? buf_text(&text) : "no rows");
@@ -331,7 +331,8 @@ static void heat_map_draw(Explorer *explorer, Area area) {
     state->layout = layout;
     state->tiles = area_part(map, layout.left, layout.top, layout.columns * layout.tile_width,
                              layout.lines * layout.tile_height);
-    draw_title(explorer, title, explorer->selection.has_variants ? "Winners" : "Heat map",
+    const char *name = explorer->selection.has_variants ? "Winners" : "Heat map";
+    draw_title(explorer, title, pivot_has_rule(pivot) ? "Dispatch rule" : name,
                scroll_marks(lines, columns).text);
     CellCanvas cells = cell_canvas(map);
     heat_chart_draw(&(HeatChart){&explorer->selection, &layout, &cells.canvas, lines->top,

@@ -1,6 +1,7 @@
 #include "ui/screens/highlight_table.h"
 
 #include "core/base/text.h"
+#include "core/words/variant_text.h"
 #include "ui/screens/screen.h"
 
 static const Highlight *highlight_of(const Cell *cell) {
@@ -8,7 +9,11 @@ static const Highlight *highlight_of(const Cell *cell) {
 }
 
 static void subject_cell(Cell *cell) {
-    buf_add(&cell->text, highlight_of(cell)->subject);
+    const Highlight *highlight = highlight_of(cell);
+    if (highlight->dispatch)
+        variant_title_within(cell->selection, highlight->variant, cell->room, &cell->text);
+    else
+        buf_add(&cell->text, highlight->subject);
 }
 
 static void change_cell(Cell *cell) {
@@ -71,7 +76,9 @@ static void nature_cell(Cell *cell) {
 
 // The region matters most, so the other names are shortened before it.
 TableView highlight_table_view(const Highlights *highlights, int first, int end, int width) {
-    bool is_one_benchmark = highlights->selection->comparison->rows->groups.count == 1;
+    const RowsRef *rows = highlights->selection->comparison->rows;
+    bool is_one_benchmark =
+        rows->groups.count && rows->groups.count == rows->groups.items[0]->pair_count;
     const Column columns[] = {
         {"", COLUMN_OF_NAMES, subject_cell, .name_width = width / 5},
         {"", COLUMN_OF_WORDS, .fill = change_cell},

@@ -309,6 +309,8 @@ void search_here(Explorer *explorer) {
     if (screen_in_focus(explorer) == &sample_view && explorer_row(explorer) &&
         state->page == PAGE_METRICS)
         metrics_page_search(explorer, &state->metrics);
+    else if (screen_in_focus(explorer) == &ranking_screen)
+        ranking_search(explorer);
     else
         open_regex_prompt(explorer);
 }

@@ -155,6 +155,11 @@ bool findings_click(Explorer *explorer, int x, int y);
 // variants.c
 // Until the cursor is moved, it is on the first variant that is not the baseline.
 size_t variant_cursor(const Explorer *explorer);
+// Its place among those that are shown, which outside the ranking it always has.
+size_t variant_cursor_slot(const Explorer *explorer);
+// Moves the cursor to the variant, and brings that in if it is not shown.
+void variants_show(Explorer *explorer, size_t variant);
+void variants_bring_in(Explorer *explorer);
 // Returns false at the first or last variant.
 bool variant_cursor_step(Explorer *explorer, int step);
 // The current row's pair for the cursor's variant, with no CMP if that is the baseline. False if
@@ -165,8 +170,9 @@ void variants_choose_baseline(Explorer *explorer);
 void variants_open_pair(Explorer *explorer);
 
 // ranking.c
-// Draws the ranking and where each variant wins, on at most `lines` lines that it cuts off the top.
+// Draws the ranking and the dispatch rules, on at most `lines` lines that it cuts off the top.
 void ranking_draw_summary(Explorer *explorer, Area *area, int lines);
+void ranking_search(Explorer *explorer);
 
 // series.c
 // Opens the current row's series, with the cursor on its latest event.

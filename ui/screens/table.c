@@ -318,6 +318,9 @@ static void click(Explorer *explorer, int x, int y) {
 }
 
 static const char *table_hints(Explorer *explorer) {
+    if (selection_hides_variants(&explorer->selection) && !explorer->history.count)
+        return "F ranking  i add a variant  H rule  h/l variant  b baseline  o open pair  "
+               "a axes  e export  q quit  ? help";
     if (explorer->history.count || explorer->parent)
         return explorer->mode->narrowed_table_hints;
     const Row *row = explorer_row(explorer);
@@ -337,7 +340,7 @@ static TableView lay_out_variants(Explorer *explorer) {
     TableScroll *scroll = screen_state(explorer, &variant_table);
     view.scroll = *scroll;
     view.has_cursor = true;
-    view.cursor = variant_cursor(explorer);
+    view.cursor = variant_cursor_slot(explorer);
     table_view_fit(&view, explorer->rows.area.width - 1);
     *scroll = view.scroll;
     return view;
@@ -353,10 +356,12 @@ static void variants_draw_title(const Explorer *explorer, const TableView *view,
     if (view->scroll.first || view->more_in_turn)
         put_right(&line, INK_ACCENT,
                   label_printf(" ◂ %zu  %zu ▸ ", view->scroll.first, view->more_in_turn).text);
-    Standing standing = standing_of(explorer_row(explorer));
+    size_t variant = selection->shown[view->cursor];
     Buf text = {0};
-    standing_describe(selection, &standing, view->cursor, &text);
-    put_format(&line, BOLD, " %s: %s ", variant_title(selection, view->cursor), buf_text(&text));
+    variant_title_within(selection, variant, line.width / 2, &text);
+    buf_add(&text, ": ");
+    standing_describe(selection, explorer_row(explorer)->standing, variant, &text);
+    put_format(&line, BOLD, " %s ", buf_text(&text));
     buf_release(&text);
 }
 
@@ -386,10 +391,10 @@ static void variants_click(Explorer *explorer, int x, int y) {
         return;
     list_place(rows, rows->area, rows->count); // the rows may have changed since they were drawn
     TableView view = lay_out_variants(explorer);
-    size_t variant = table_column_at(&view, x - rows->area.x);
-    if (variant != SIZE_MAX)
-        explorer->variant = variant;
-    if (variant_cursor(explorer) == view.cursor || list_item_at(rows, x, y) != rows->cursor)
+    size_t slot = table_column_at(&view, x - rows->area.x);
+    if (slot != SIZE_MAX)
+        explorer->variant = explorer->selection.shown[slot];
+    if (variant_cursor_slot(explorer) == view.cursor || list_item_at(rows, x, y) != rows->cursor)
         click(explorer, x, y);
     table_view_release(&view);
 }

@@ -1,4 +1,4 @@
-// Among three or more variants: the cursor that chooses one, the keys b and o, which act on that
+// Among three or more variants: the cursor that chooses one, the keys b, o and i, which act on
 // one, and the sample view, which stacks all their histograms on one axis.
 #include "core/base/text.h"
 #include "core/chart/stack_chart.h"
@@ -6,29 +6,36 @@
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
 
+// Only the ranking has all the variants to choose from.
 size_t variant_cursor(const Explorer *explorer) {
-    return explorer->variant < explorer->comparison->variants.count
-               ? explorer->variant
-               : comparison_variant(explorer->comparison, CMP);
+    const Selection *selection = &explorer->selection;
+    bool is_in_ranking = explorer->screen == &ranking_screen && !explorer->shows_samples;
+    if (is_in_ranking ? explorer->variant < selection->comparison->variants.count
+                      : selection_slot_of(selection, explorer->variant) != SIZE_MAX)
+        return explorer->variant;
+    return selection->shown[selection->shown[0] == comparison_variant(selection->comparison, REF)];
+}
+
+size_t variant_cursor_slot(const Explorer *explorer) {
+    return selection_slot_of(&explorer->selection, variant_cursor(explorer));
 }
 
 bool variant_cursor_step(Explorer *explorer, int step) {
-    int to = (int)variant_cursor(explorer) + step;
-    bool exists = to >= 0 && to < (int)explorer->comparison->variants.count;
+    int to = (int)variant_cursor_slot(explorer) + step;
+    bool exists = to >= 0 && to < (int)explorer->selection.shown_count;
     if (exists)
-        explorer->variant = (size_t)to;
+        explorer->variant = explorer->selection.shown[to];
     return exists;
 }
 
 bool variant_cursor_row(const Explorer *explorer, const Row *row, Row *pair) {
-    Standing standing = standing_of(row);
-    size_t variant = variant_cursor(explorer);
-    if (!standing.pairs[variant])
+    const Entry *entry = standing_entry(row->standing, variant_cursor(explorer));
+    if (!entry)
         return false;
-    *pair = *standing.pairs[variant];
-    if (variant == standing.baseline)
+    *pair = *entry->pair;
+    if (entry_side(entry) == REF)
         pair->states[CMP] = NULL;
-    return pair->states[standing_side(&standing, variant)];
+    return pair->states[entry_side(entry)];
 }
 
 static size_t variant_named(const Explorer *explorer, const char *title) {
@@ -60,19 +67,43 @@ static void open_pair(Explorer *explorer, const char *title) {
     explorer_open_child(explorer, pair, view, &error);
 }
 
+static void pick_variant(Explorer *explorer, const char *question, TextAction *action) {
+    const Selection *selection = &explorer->selection;
+    const Ranking *ranking = &selection->ranking;
+    bool is_by_rank = selection_hides_variants(selection) && ranking->order;
+    Picker picker = {question, .choose = action};
+    for (size_t i = 0; i < selection->comparison->variants.count; i++)
+        vec_push(&picker.choices,
+                 mem_string(variant_title(selection, is_by_rank ? ranking->order[i]->variant : i)));
+    open_picker(explorer, picker, variant_title(selection, variant_cursor(explorer)));
+}
+
 // The charts have no cursor among the variants, so there the key asks for one.
 static void act_on_variant(Explorer *explorer, const char *question, TextAction *action) {
-    const Selection *selection = &explorer->selection;
-    const char *title = variant_title(selection, variant_cursor(explorer));
     if (explorer->shows_samples || explorer->screen == &table_screen ||
-        explorer->screen == &ranking_screen) {
-        action(explorer, title);
+        explorer->screen == &ranking_screen)
+        action(explorer, variant_title(&explorer->selection, variant_cursor(explorer)));
+    else
+        pick_variant(explorer, question, action);
+}
+
+void variants_show(Explorer *explorer, size_t variant) {
+    explorer->variant = variant;
+    if (selection_slot_of(&explorer->selection, variant) != SIZE_MAX)
         return;
-    }
-    Picker picker = {question, .choose = action};
-    for (size_t variant = 0; variant < selection->comparison->variants.count; variant++)
-        vec_push(&picker.choices, mem_string(variant_title(selection, variant)));
-    open_picker(explorer, picker, title);
+    view_pin_variant(explorer->view, variant);
+    explorer_reselect(explorer);
+}
+
+static void show_named(Explorer *explorer, const char *title) {
+    variants_show(explorer, variant_named(explorer, title));
+}
+
+void variants_bring_in(Explorer *explorer) {
+    if (selection_hides_variants(&explorer->selection))
+        pick_variant(explorer, "Add a variant", show_named);
+    else
+        explorer_message(explorer, "This key is for more than %d variants.", MOST_SHOWN);
 }
 
 void variants_choose_baseline(Explorer *explorer) {
@@ -95,7 +126,7 @@ static const StackChart *current_chart(Explorer *explorer) {
     if (chart->scale != SCALE_TIME && !stack_chart_has_samples(chart))
         stack_chart_init(chart, &explorer->selection, row, SCALE_TIME);
     chart->style = style;
-    chart->cursor = variant_cursor(explorer);
+    chart->cursor = variant_cursor_slot(explorer);
     return chart;
 }
 
@@ -117,13 +148,13 @@ static void draw(Explorer *explorer, Area area) {
     put_row_title(explorer, area_cut_top(&area, 1));
 
     Buf text = {0};
-    buf_printf(&text, "%s: ", variant_title(&explorer->selection, chart->cursor));
-    standing_describe(&explorer->selection, &chart->standing, chart->cursor, &text);
+    buf_printf(&text, "%s: ", variant_title(&explorer->selection, variant_cursor(explorer)));
+    standing_describe(&explorer->selection, chart->row->standing, variant_cursor(explorer), &text);
     Area line = area_cut_top(&area, area.height > 4);
     put_text(&line, INK_PLAIN, buf_text(&text));
     buf_release(&text);
 
-    draw_legend(chart, area_cut_top(&area, area.height > 2 + (int)chart->standing.count));
+    draw_legend(chart, area_cut_top(&area, area.height > 2 + (int)explorer->selection.shown_count));
     CellCanvas cells = cell_canvas(area);
     stack_chart_draw(chart, &cells.canvas, 0, true);
 }

@@ -1,0 +1,113 @@
+// One state in each of three or more variants: which is best, and which of the others the judgement
+// of a pair would call slower than that one. A state has a row, here called a pair, for the
+// baseline against each other variant. Standings live in the arena of those rows.
+#pragma once
+
+#include "core/judge/noise.h"
+#include "core/judge/pair.h"
+
+#define NO_VARIANT SIZE_MAX
+
+// The noise in the difference between a variant and the best, as in Change.
+typedef struct {
+    float margin, own, freedom;
+    float shared, unsteady; // standard errors, unlike `own`
+} Uncertainty;
+
+// One variant's part in a state.
+typedef struct {
+    double loss;     // the logarithm of how much worse than the best it is; NAN like the centre
+    double net_loss; // without the part that the clock explains
+    double center;   // NAN if it did not measure the state, or failed
+    uint32_t variant;
+    bool is_beaten, has_failed;
+    Uncertainty noise; // the best has that of the next best
+    const Row *pair;   // the baseline's is any in which it is REF
+    SideFigures figures;
+} Entry;
+
+typedef struct Standing {
+    Entry *entries; // by ascending variant: the baseline, and each that has a pair
+    size_t count;
+    const Entry *baseline;
+    const Entry *best; // NULL if none measured the state
+    size_t measured;   // the entries that have a centre
+    size_t beaten;     // of those
+    double most_loss;
+    double tolerance;  // as in Judgement, at the best's centre
+    size_t benchmarks; // in the whole comparison, as in NoiseModel
+    const MetricInfo *metric;
+    const Row *first; // the pair that stands for them all in a view
+    const Row *worst; // that with the gravest verdict, for what can show only one
+    bool has_failure, has_bad_sidecar;
+} Standing;
+
+typedef struct {
+    Standing *items;
+    size_t count;
+} Standings;
+
+// For groups whose rows have been measured, which it points to their standings. May read sidecars.
+Standings standings_of(const Groups *groups, int jobs, Arena *arena);
+// Once the groups have had the same models applied, which are by variant.
+void standings_apply_noise(const Standings *all, const Groups *groups, const NoiseModel *models);
+// Once the groups have been judged.
+void standings_judge(const Standings *all);
+
+// NULL if neither the variant nor the baseline has the state.
+const Entry *standing_entry(const Standing *standing, size_t variant);
+
+static inline Side entry_side(const Entry *entry) {
+    return entry->variant == entry->pair->group->variant ? CMP : REF;
+}
+
+static inline bool entry_is_measured(const Entry *entry) {
+    return entry && !isnan(entry->loss);
+}
+
+// Whether it is the best, or tied with that.
+static inline bool entry_leads(const Entry *entry) {
+    return entry_is_measured(entry) && !entry->is_beaten;
+}
+
+static inline bool standing_is_contested(const Standing *standing) {
+    return standing->measured > 1;
+}
+
+static inline size_t standing_best(const Standing *standing) {
+    return standing->best ? standing->best->variant : NO_VARIANT;
+}
+
+bool standing_is_tie(const Standing *standing, size_t variant);
+// NAN if the variant has none.
+double standing_center(const Standing *standing, size_t variant);
+// Against the baseline, which is SAME as itself. STATUS_COUNT if neither has the state.
+Status standing_status(const Standing *standing, size_t variant);
+// Likewise, as a fraction; or NAN.
+double standing_diff(const Standing *standing, size_t variant);
+
+// A copy in the arena, as if only some runs had been made: with `is_held_out`, those whose number
+// leaves this remainder when divided by `folds`, and else the others.
+const Standing *standing_of_fold(const Standing *standing, size_t fold, size_t folds,
+                                 bool is_held_out, Arena *arena);
+
+// These suit any row. One that is not of variants is its state's only pair.
+
+static inline bool row_is_first(const Row *row) {
+    return !row->standing || row->standing->first == row;
+}
+
+static inline size_t row_pair_count(const Row *row) {
+    return row->standing ? row->standing->count - 1 : 1;
+}
+
+static inline const Row *row_pair(const Row *row, size_t index) {
+    if (!row->standing)
+        return row;
+    const Entry *entry = &row->standing->entries[index];
+    return entry[entry >= row->standing->baseline].pair;
+}
+
+static inline const Row *row_worst_pair(const Row *row) {
+    return row->standing ? row->standing->worst : row;
+}
