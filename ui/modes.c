@@ -190,9 +190,12 @@ static void describe_criteria(const Selection *selection, Buf *out) {
 }
 
 static void describe_baseline(const Selection *selection, Buf *out) {
+    enum { WIDEST_BASELINE = 40 };
     describe_criteria(selection, out);
-    buf_printf(out, "baseline %s · " MARK_BEST " best  " MARK_TIE " tied with it · ",
-               variant_title(selection, comparison_variant(selection->comparison, REF)));
+    buf_add(out, "baseline ");
+    variant_title_within(selection, comparison_variant(selection->comparison, REF), WIDEST_BASELINE,
+                         out);
+    buf_add(out, " · " MARK_BEST " best  " MARK_TIE " tied with it · ");
 }
 
 static size_t count_findings(const Selection *selection) {

@@ -68,15 +68,17 @@ static void add_to_part(const Grower *grower, const Node *node, uint32_t state, 
     part->kept += UNMEASURED - loss_of(grower->examples, state, node->choice.variant);
 }
 
-// Gains under the tolerance are mostly noise, and would cut the states at random. Where there are
-// no others, as around a small region of exceptions, the best split is that of a regression tree on
-// the losses of the node's variant.
+// Gains under the tolerance are mostly noise, and would cut the states at random.
+static double gain_of(const Part *part) {
+    return part->best - part->kept >= part->tolerance ? part->best - part->kept : 0;
+}
+
+// Where no split gains, as around a small region of exceptions, the best is that of a regression
+// tree on the losses of the node's variant.
 static void offer_split(Split *best, Split split, const Part parts[2]) {
     if (parts[0].count == 0 || parts[1].count == 0)
         return;
-    for (const Part *part = parts; part < parts + 2; part++)
-        if (part->best - part->kept >= part->tolerance)
-            split.gain += part->best - part->kept;
+    split.gain = gain_of(&parts[0]) + gain_of(&parts[1]);
     split.separation = square(parts[0].kept / parts[0].count - parts[1].kept / parts[1].count) /
                        (1 / parts[0].count + 1 / parts[1].count);
     double more = split.gain - best->gain;
@@ -190,9 +192,16 @@ static Condition condition_of(const Grower *grower, Split split) {
     return condition;
 }
 
-// It needs no split if its variant is within the tolerance in every state.
-static Node *node_new(Grower *grower, States states) {
+// A node keeps its parent's variant unless another gains the tolerance. So a gain in a few of its
+// states is split off, and is not pruned together with the rest. It needs no split if its variant
+// is within the tolerance in every state.
+static Node *node_new(Grower *grower, States states, const Node *parent) {
     Node node = {states, grower_choose(grower, states), .is_final = true};
+    Part part = {.best = node.choice.saving};
+    for (size_t i = 0; parent && i < states.count; i++)
+        add_to_part(grower, parent, states.items[i], &part);
+    if (parent && gain_of(&part) == 0)
+        node.choice = (Choice){parent->choice.variant, part.kept};
     for (size_t i = 0; i < states.count && node.is_final; i++)
         node.is_final = loss_of(grower->examples, states.items[i], node.choice.variant) <=
                         lesser(log1p(standing_at(grower, states.items[i])->tolerance) * 0.999, 1e3);
@@ -230,8 +239,9 @@ static bool split_node(Grower *grower, Node *node, size_t favoured) {
             states[passing++] = state;
         }
     }
-    node->passing = node_new(grower, (States){states, passing});
-    node->failing = node_new(grower, (States){states + passing, node->states.count - passing});
+    node->passing = node_new(grower, (States){states, passing}, node);
+    node->failing =
+        node_new(grower, (States){states + passing, node->states.count - passing}, node);
     return true;
 }
 
@@ -241,7 +251,7 @@ const Node *grow_tree(Grower *grower, size_t favoured) {
                   grower->examples->count};
     for (uint32_t state = 0; state < all.count; state++)
         all.items[state] = state;
-    Node *root = node_new(grower, all);
+    Node *root = node_new(grower, all, NULL);
     Node *leaves[MOST_LEAVES] = {root};
     for (size_t count = 1; count < MOST_LEAVES;) {
         Node **worst = NULL;

@@ -268,13 +268,20 @@ static void give_best_its_noise(Standing *standing) {
         ((Entry *)standing->best)->noise = next->noise;
 }
 
-void standings_apply_noise(const Standings *all, const Groups *groups, const NoiseModel *models) {
+void standings_apply_noise(Standings *all, const Groups *groups, const NoiseModel *models) {
+    uint64_t fit = 0;
+    for (Group *const *each = groups->items; all->count && each < vec_end(groups); each++)
+        fit = hash_number(hash_number(fit, (*each)->fit),
+                          2 * (*each)->lost_rounds + (*each)->ref_lost_rounds);
+    if (fit == all->fit)
+        return;
+    all->fit = fit;
     NoiseModel model = {0};
     for (size_t i = 0; i < all->count; i++) {
         all->items[i].benchmarks = 0;
         set_centers(&all->items[i]);
     }
-    for (size_t g = 0; all->count && g < groups->count; g++) {
+    for (size_t g = 0; g < groups->count; g++) {
         const Group *group = groups->items[g];
         noise_model_adopt(&model, &models[group->variant]);
         compare_with_best(group, group->variant, &model);

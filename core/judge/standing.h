@@ -45,12 +45,13 @@ typedef struct Standing {
 typedef struct {
     Standing *items;
     size_t count;
+    uint64_t fit; // a hash of the models and the lost rounds that they were last measured by
 } Standings;
 
 // For groups whose rows have been measured, which it points to their standings. May read sidecars.
 Standings standings_of(const Groups *groups, int jobs, Arena *arena);
 // Once the groups have had the same models applied, which are by variant.
-void standings_apply_noise(const Standings *all, const Groups *groups, const NoiseModel *models);
+void standings_apply_noise(Standings *all, const Groups *groups, const NoiseModel *models);
 // Once the groups have been judged.
 void standings_judge(const Standings *all);
 

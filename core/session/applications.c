@@ -99,6 +99,8 @@ static FileRows *make_totals(const Comparison *comparison, const Kernels *kernel
     FileRows *totals = file_rows_of(&runs, &criteria, &never_abandoned);
     for (size_t i = 0; i < totals->groups.count; i++)
         mark_total(kernels, totals->groups.items[i]);
+    if (totals->standings.count)
+        file_rows_fit_noise(totals, 1); // a total that was cut short cannot be the best
     file_rows_judge(totals, &criteria);
     file_runs_release(&runs);
     arena_release(&arena);

@@ -412,10 +412,7 @@ FileRows *file_rows_of(const FileRuns *runs, const Criteria *criteria,
     }
     if (variants > SIDE_COUNT)
         rows->standings = standings_of(&rows->groups, runs->jobs, &rows->arena);
-    NoiseModel *models = groups_fit_noise((const Group *const *)rows->groups.items,
-                                          rows->groups.count, variants, runs->jobs);
-    file_rows_apply_noise(rows, models);
-    free(models);
+    file_rows_fit_noise(rows, runs->jobs);
     groups_fit_gated_metrics(&rows->others);
     file_rows_judge(rows, criteria);
     return rows;
@@ -492,6 +489,15 @@ void file_rows_apply_noise(FileRows *rows, const NoiseModel *models) {
         if (rows->others.items[i]->role == METRIC_WATCHED)
             group_apply_noise(rows->others.items[i], &model);
     standings_apply_noise(&rows->standings, &rows->groups, models);
+}
+
+void file_rows_fit_noise(FileRows *rows, int jobs) {
+    size_t variants = rows->standings.count ? rows->matches.source_count : SIDE_COUNT;
+    NoiseModel *models = groups_fit_noise((const Group *const *)rows->groups.items,
+                                          rows->groups.count, variants, jobs);
+    rows->standings.fit = 0;
+    file_rows_apply_noise(rows, models);
+    free(models);
 }
 
 static void judge_group(Group *group, const Criteria *criteria) {

@@ -53,6 +53,8 @@ bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
 // Gives the rows their intervals, but for those of a further metric that is gated, which has a fit
 // of its own. They must then be judged again. `models` is by the variant that is CMP.
 void file_rows_apply_noise(FileRows *rows, const NoiseModel *models);
+// The same with models that are fitted to these rows alone. Their standings are measured anew.
+void file_rows_fit_noise(FileRows *rows, int jobs);
 // A model for each of so many variants, fitted to its own groups, so that each pair is judged as it
 // is without the others. The caller frees them.
 NoiseModel *groups_fit_noise(const Group *const *groups, size_t count, size_t variants, int jobs);

@@ -3,7 +3,7 @@
 #include "core/table/mode.h"
 #include "core/words/variant_text.h"
 
-enum { WIDEST_TITLE = 14, CHANGE_WIDTH = 7, VALUE_WIDTH = 10 };
+enum { WIDEST_TITLE = 14, WHOLE_TITLE = 60, CHANGE_WIDTH = 7, VALUE_WIDTH = 10 };
 
 static void occurrence_cell(Cell *cell) {
     buf_printf(&cell->text, "%u", cell_row(cell)->occurrence + 1);
@@ -166,7 +166,8 @@ static void ties_cell(Cell *cell) {
 Table ranking_table(const Selection *selection, const Score *const *scores, size_t count) {
     const Column columns[] = {
         {"Rank", COLUMN_OF_FIGURES, rank_cell, .short_header = "", .width = 2},
-        {"Variant", COLUMN_OF_NAMES, title_cell, .short_header = "Ranking"},
+        {"Variant", COLUMN_OF_NAMES, title_cell, .short_header = "Ranking",
+         .name_width = WHOLE_TITLE},
         {"vs best", COLUMN_OF_FIGURES, to_best_cell, .width = 7},
         {"Rows", COLUMN_OF_FIGURES, coverage_cell, .width = 4},
         {"Wins", COLUMN_OF_FIGURES, wins_cell, .keep = KEEP_USEFUL, 4},

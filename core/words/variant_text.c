@@ -185,20 +185,26 @@ const char *tile_mark(const PivotCell *cell) {
     return cell->choice->is_mixed ? MARK_MIXED : "";
 }
 
+static void add_title(const Selection *selection, const char *before, size_t variant, Buf *out) {
+    enum { WIDEST = 24 };
+    buf_add(out, before);
+    variant_title_within(selection, variant, WIDEST, out);
+}
+
 static void describe_winner(const Selection *selection, const Ranking *ranking, Buf *out) {
     const Score *next = ranking_next(ranking);
     size_t lost = ranking_rows_lost(ranking, ranking->first);
-    buf_add(out, variant_title(selection, ranking_winner(ranking)));
+    add_title(selection, "", ranking_winner(ranking), out);
     if (!ranking->contests) {
         buf_add(out, " has no rival");
         return;
     }
-    buf_add(out, text_equal(ranking_winner_mark(ranking), MARK_TIE) ? " is tied" : " wins");
+    buf_add(out, text_equal(ranking_winner_mark(ranking), MARK_TIE) ? " leads a tie" : " wins");
     if (ranking->contests > 1)
         buf_printf(out, " over %zu rows", ranking->contests);
     if (lost)
         buf_printf(out, ", but loses %zu", lost);
-    buf_printf(out, "; next is %s", variant_title(selection, next->variant));
+    add_title(selection, "; next is ", next->variant, out);
     if (next->contests == ranking->contests && ranking->first->contests == ranking->contests)
         buf_printf(
             out, ", %s",
@@ -212,14 +218,16 @@ void tile_describe(const Selection *selection, const PivotCell *cell, Buf *out) 
         buf_add(out, "nothing was measured");
         return;
     }
-    if (choice)
-        buf_printf(out, "the rule gives %s%s; ", variant_title(selection, choice->variant),
-                   choice->is_mixed ? " and others" : "");
+    if (choice) {
+        add_title(selection, "the rule gives ", choice->variant, out);
+        buf_add(out, choice->is_mixed ? " and others; " : "; ");
+    }
     if (!choice || !choice->worst) {
         describe_winner(selection, cell->ranking, out);
         return;
     }
-    buf_printf(out, "%s is clearly better", variant_title(selection, choice->worst->best->variant));
+    add_title(selection, "", choice->worst->best->variant, out);
+    buf_add(out, " is clearly better");
     if (isfinite(choice->most_loss))
         buf_printf(out, ", by %s",
                    format_size_of(ratio_of_loss(choice->worst->metric, -choice->most_loss)).text);

@@ -63,6 +63,18 @@ def pair(home: Path, write: Writer, size: int, suffix: str) -> trees.Pair:
     return [side + suffix for side in trees.kept(folder, make)]
 
 
+def search(variants: int, side: str) -> Iterator[str]:
+    """Each kernel is at its best near a shape of its own."""
+    random = Random(side)
+    yield "kernel,m,n,time_ms\n"
+    for kernel in range(variants):
+        best_m, best_n, factor = random.uniform(6, 14), random.uniform(6, 14), random.uniform(1, 1.5)
+        for m, n in itertools.product(range(5, 15), range(7, 12)):
+            misfit = 1 + 0.03 * (m - best_m) ** 2 + 0.02 * (n - best_n) ** 2
+            time = 2 ** (m + n) * 1e-6 * factor * misfit * random.gauss(1, 0.005)
+            yield f"gemm_{kernel % 7}x{kernel}_s{kernel % 5},{2 ** m},{2 ** n},{time:.6g}\n"
+
+
 def gzipped(plain: trees.Pair) -> trees.Pair:
     def make(folder: Path) -> None:
         folder.mkdir()

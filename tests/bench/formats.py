@@ -13,7 +13,7 @@ import speed
 import trees
 from speed import Contender
 
-PARTS = ["tables", "nsys", "pytorch"]
+PARTS = ["tables", "nsys", "pytorch", "search"]
 KEY_SCRIPTS = ["move by row", "sort", "axis filter", "least %Diff", "relative tolerance", "view"]
 QUIET = 0.15  # the conclusion follows in a later frame, which must not pass for the next key's
 
@@ -87,6 +87,20 @@ def pytorch(options: argparse.Namespace) -> None:
             explore(options, contenders[0])
 
 
+def search(options: argparse.Namespace) -> None:
+    sizes = (4_000, 400)
+    pairs = [inputs.pair(options.trees, inputs.search, variants, ".csv") for variants in sizes]
+    words = ["--value", "time_ms", "--versus", "kernel", "--brief"]
+    ours = [
+        Contender(f"nvtui, {variants:,} variants", [options.nvtui, pair[0], *words])
+        for variants, pair in zip(sizes, pairs)
+    ]
+    race(options, "A synthetic tuning search of 50 rows", ours, pairs)
+    command = ours[0].command[:-1]
+    names = ["move by row", "among variants", "ranking", "axis filter", "relative tolerance", "view"]
+    speed.print_latencies(keys.latencies(command, options.rounds, names, b"Dispatch", QUIET))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nvtui")
@@ -96,7 +110,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     print(f"{len(os.sched_getaffinity(0))} cores, load average {os.getloadavg()[0]:.1f}")
-    for name, part in zip(PARTS, (tables, nsys, pytorch)):
+    for name, part in zip(PARTS, (tables, nsys, pytorch, search)):
         if name in (options.part or PARTS):
             part(options)
 

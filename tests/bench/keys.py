@@ -41,6 +41,8 @@ FORMAT_SCRIPTS = {
     "move by row": ("", "jjjjjkkkkkGg", ""),
     "regex that keeps every row": ("/", "tabl\x7f\x7f\x7f\x7f", "\x1b"),
     "relative tolerance": ("t", "llllhhhh", "\x1b"),
+    "among variants": ("", "llllhhhh", ""),
+    "ranking": ("", "FjjjGg/7\x7f\rF", ""),
 }
 
 

@@ -103,10 +103,10 @@ def test_sixteen_variants_have_the_top_of_the_ranking_and_their_problems():
     for variant, name in enumerate(names):
         suite(name, lambda index: 1 + variant / 10, benchmarks=20)
     text = brief(*names)
-    assert f"|\n\nand {16 - text.count('| v')} more\n" in text
+    assert f"|\n\nand {16 - text.count('| v') + text.count('| vs ')} more\n" in text
     Path("v9/3.json").write_text("{")
     text = brief(*names, "--fail-on", "regression", status=2, most=30)
-    assert "|    1 | v0 " in text and "Where each wins" in text
+    assert "|    1 | v0 " in text and "Dispatch rules" in text
     assert "- unreadable: v9 against v0: v9/3.json" in text and "- slower: v1 against v0" in text
 
 

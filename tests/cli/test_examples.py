@@ -83,9 +83,9 @@ def test_the_samples_of_variants(results):
     page = "nvtui-variants.7"
     with Terminal(*(results / tile for tile in TILES), size=(80, 24)) as terminal:
         assert_shown(
-            terminal.wait("the rest"),
+            terminal.wait("else tile-256"),
             readme_sample("Choose a variant"),
-            *(manual_sample(page, h) for h in ("READING A ROW", "THE RANKING", "WHERE EACH WINS")),
+            *(manual_sample(page, h) for h in ("READING A ROW", "THE RANKING", "THE DISPATCH RULE")),
         )
 
 

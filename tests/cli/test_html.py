@@ -158,11 +158,11 @@ def test_a_third_axis_of_the_region_does_not_dilute_its_tiles():
 
 
 @needs_cairo
-def test_variants_have_a_map_of_winners():
+def test_variants_have_a_map_of_the_rule():
     write_grid("x.json")
     write_grid("y.json", lambda t, n: 0.5 if t == "F64" else 2)
     write_grid("z.json", lambda t, n: 3)
-    (tiles,) = Page("x.json", "y.json", "z.json").named("the best in time")
+    (tiles,) = Page("x.json", "y.json", "z.json").named("the dispatch rule for time")
     assert tiles.count("x") == tiles.count("y") == len(SIZES)
 
 

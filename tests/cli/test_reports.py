@@ -77,7 +77,7 @@ def test_a_label_in_brackets_defines_no_link():
     for index in 1, 2, 3:
         write(f"{index}.json", [state(index * 1e-4)])
     page = render(run("1.json", "2.json", "3.json", "--label", "[1]").stdout)
-    assert "<li>[1]: bench</li>" in text_of(page) and "<a " not in page
+    assert "<li>bench: always [1]; " in text_of(page) and "<a " not in page
 
 
 def test_a_lone_result_says_nothing_of_change():

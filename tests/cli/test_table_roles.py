@@ -629,7 +629,7 @@ def test_a_variant_that_did_not_finish_does_not_win(column, good, bad, baseline)
     Path("z.csv").write_text(
         f"impl,time_ms,{column}\nold,2.125,{good}\nbroken,0.012,{bad}\nnew,1.125,{good}\n")
     said = run("z.csv", "--value", "time_ms", "--versus", "impl", "--baseline", baseline).stdout
-    assert "new is the best" in said
+    assert "new is best overall" in said
 
 
 def test_the_variant_that_others_are_checked_against_has_no_error_to_give():
@@ -803,7 +803,7 @@ def test_the_variant_that_others_are_checked_against_is_ranked(cells, best):
     Path("v.csv").write_text(
         f"impl,n,time_ms,check\ntriton,1,2.125,PASS\ntorch,1,{cells}\ncutlass,1,3.125,PASS\n"
     )
-    assert f"{best} is the best" in run("v.csv", "--value", "time_ms", "--versus", "impl").stdout
+    assert f"{best} is best overall" in run("v.csv", "--value", "time_ms", "--versus", "impl").stdout
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,15 @@
-"""Three variants or more: the best and its ties, the ranking, the winners, and the gate."""
+"""Three variants or more: the best and its ties, the ranking, and the gate."""
 
 import csv
 import io
 import itertools
 import json
 import math
-import random
 import re
 import shlex
 from pathlib import Path
 
 import pytest
-import variants as demo
 from nvbench_json import State, write_result
 from program import edit, needs_cairo, report, rows, run, state, write
 
@@ -49,7 +47,6 @@ def test_the_ranking_and_the_rows():
     assert (first["status"], first["cmp_side"], found["summary"]["slow"]) == ("SLOW", 1, 4)
     text = run(*THREE).stdout
     assert "cub is best overall; choosing for each row would gain 18.4%" in text
-    assert re.search(r"- op: .* bench, T=A: .*\n- cub: bench, the rest: ", text)
 
 
 def test_each_cell_is_that_of_its_pair(h200):
@@ -67,41 +64,8 @@ def test_reruns_of_one_build_are_tied(h200):
     others = [v for row in found["rows"] for i, v in enumerate(row["values"]) if i != row["best"]]
     assert sum(value["tie"] for value in others) >= 0.95 * len(others) > 0
     assert found["per_row_ratio"] > 0.998
-
-
-def test_the_demos_winners_are_those_that_it_planted():
-    demo.main(Path("demo"))
-    text = run(*(f"demo/tile-{tile}" for tile in demo.TILES)).stdout
-    assert re.findall(r"^- (tile-\d+): (?:.*%\*\* )?(.*): 4 rows$", text, re.M) == [
-        ("tile-128", "scan, T=F32"),
-        ("tile-64", "scan, the rest"),
-        ("tile-128", "reduce, Elements <= 2^20"),
-        ("tile-256", "reduce, the rest"),
-    ]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_every_statement_of_the_winners_is_true(seed):
-    rng = random.Random(seed)
-    grid = list(itertools.product("ABC", (1, 2, 4, 8), (16, 32)))
-    for name in "wxyz":
-        states = [state(rng.choice((1, 2, 3)) / 1e3, T=t, N=n, M=m) for t, n, m in grid]
-        write(f"{name}.json", states)
-    found = report(*(f"{name}.json" for name in "wxyz"))
-
-    def loses(row, side):
-        return side != row["best"] and not row["values"][side]["tie"]
-
-    rest = list(found["rows"])
-    for winner in found["winners"]:
-        region = winner["region"]
-        inside = rest if region is None else [
-            row for row in found["rows"] if all(row["axes"][k] in v for k, v in region.items())
-        ]
-        assert len(inside) == winner["rows"]
-        assert sum(loses(row, winner["side"]) for row in inside) == winner["exceptions"]
-        rest = [row for row in rest if row not in inside]
-    assert not rest and len(found["winners"]) > 2
+    assert [side["rank"] for side in found["sides"]] == [1, 1, 1]
+    assert {len(each["rules"]) for each in found["dispatch"]} == {1}
 
 
 def test_the_baseline_changes_the_ratios_and_not_the_winners():
@@ -123,7 +87,7 @@ def test_no_row_is_lost_whoever_lacks_it():
     assert [value["status"] for value in by_n[3]["values"]] == [None, "ADDED", None]
     assert found["common_rows"] == 1 and found["sides"][2]["geomean"] == pytest.approx(1 / 3)
     text = run("x.json", "y.json", "z.json").stdout
-    assert "over the 1 of 5 rows that all have" in text and "skipped" in text and "absent" in text
+    assert "over the 2 of 5 rows that have rivals" in text and "skipped" in text and "absent" in text
 
 
 def test_a_variant_that_lacks_a_run_is_named():
@@ -296,7 +260,7 @@ def test_sixteen_variants():
         ("a b a --label x --label x", "'x' is given twice"),
         ("a - -", "standard input"),
         ("a b absent", "absent: No such file"),
-        ("many.json --versus N", "more than 16 values"),
+        ("many.csv --value ms --versus N", "more than 5000 values"),
         ("many.json --versus M", "M has only the value 1"),
         ("many.json --versus Q", "no benchmark has the axis 'Q'"),
         ("many.json --versus N=1,2,1", "are the same"),
@@ -306,51 +270,114 @@ def test_sixteen_variants():
     ],
 )
 def test_refusals(words, message):
-    write("many.json", [state(N=n, M=1) for n in range(17)])
+    write("many.json", [state(N=n, M=1) for n in range(3)])
+    Path("many.csv").write_text("N,ms\n" + "".join(f"{n},1.5\n" for n in range(5001)))
     assert message in run(*words.split(), status=2).stderr
 
 
-def test_ties_do_not_cancel_the_gain_of_a_region():
-    """y gains 3% at N=1. In the next three rows, which are short, it is 1% behind x: a tie."""
-    seconds = {1: 1e-3, 2: 4e-6, 3: 4e-6, 4: 4e-6, 5: 1e-3, 6: 1e-3}
-    ahead = {1: 0.97, 2: 1.01, 3: 1.01, 4: 1.01, 5: 2, 6: 2}
-    write("x.json", [state(seconds[n], N=n) for n in ahead])
-    write("y.json", [state(seconds[n] * factor, N=n) for n, factor in ahead.items()])
-    write("z.json", [state(3e-3, N=n) for n in ahead])
-    found = report("x.json", "y.json", "z.json")
-    assert [row["values"][1]["tie"] for row in found["rows"]][:4] == [False, True, True, True]
-    assert [(w["side"], w["region"]) for w in found["winners"]] == [(1, {"N": [1]}), (0, None)]
-
-
-def test_a_region_has_a_value_once_although_a_variant_lacks_one_of_its_rows():
-    """Each variant but the baseline lacks another row of T=A."""
-    points = list(itertools.product("ABC", (1, 2, 4, 8)))
-    write("x.json", [state(1e-3, T=t, N=n) for t, n in points])
-    write("y.json", [state(2e-3, T=t, N=n) for t, n in points if (t, n) != ("A", 2)])
-    times = {"A": 5e-4, "B": 2e-3, "C": 2e-3}
-    write("z.json", [state(times[t], T=t, N=n) for t, n in points if (t, n) != ("A", 8)])
-    won = [w for w in report("x.json", "y.json", "z.json")["winners"] if w["side"] == 2]
-    assert [(w["region"], w["rows"]) for w in won] == [({"T": ["A"], "N": [1, 2, 4]}, 3)]
-
-
-def test_variants_that_share_no_row_have_no_best_and_get_the_pairing_advice():
+def test_variants_that_share_no_row_get_the_pairing_advice():
     write("other.json", [state(1e-4 * n, dtype=t, N=n) for t, n in GRID])
     paths = "base.json", "op.json", "other.json"
     done = run(*paths)
-    assert "No overall best: no row has all variants." in done.stdout
+    assert "op is best where it has rivals." in done.stdout
     [advice] = [line for line in done.stderr.splitlines() if "rows pair" in line]
     assert "base (REF) and other (CMP): 0 of 16 rows pair: of the unmatched axes" in advice
     done = run(*paths, "--alias", "dtype=T")
-    assert "other is the best or tied in every row" in done.stdout and not done.stderr
+    assert "other is best overall." in done.stdout and not done.stderr
 
 
-def test_the_headline_says_which_rows_are_ranked():
-    write("op.json", [state(1e-6 * n, T=t, N=n) for t, n in GRID[:6]])
-    assert "op leads every ranked row, but not 2 other rows" in run(*THREE).stdout
-    for name, counts in zip("xyz", ((0, 4), (4, 0), (4, 4))):
+@pytest.mark.parametrize(
+    "factors, tolerance, ranks, headline",
+    [
+        ((1, 1.01, 1.5), "2%", [1, 1, 3], "x and y tie for first, within 1."),
+        ((1, 1.04, 1.05), "2%", [1, 2, 2], "x is best overall."),
+        ((1, 1.04, 1.03), "5%", [1, 1, 1], "All 3 variants tie, within 4."),
+        ((3, 1.04, 1), "2%", [3, 2, 1], "z is best overall."),
+    ],
+)
+@pytest.mark.parametrize("baseline", "xz")
+def test_the_best_must_beat_the_others(factors, tolerance, ranks, headline, baseline):
+    for name, factor in zip("xyz", factors):
+        write(f"{name}.json", [state(1e-2 * n * factor, T=t, N=n) for t, n in GRID])
+    words = ("x.json", "y.json", "z.json", "--tolerance", tolerance, "--baseline", baseline)
+    assert [side["rank"] for side in report(*words)["sides"]] == ranks
+    assert f"**{headline}" in run(*words).stdout
+
+
+def test_a_tie_is_what_the_pair_would_not_call_slow(h200):
+    paths = [h200 / "after/round-1", h200 / "before/round-1", h200 / "before/round-2"]
+    found = [row for row in rows(*paths) if row["best"] == 0]
+    assert {row["values"][1]["tie"] for row in found} == {False, True}
+    for row in found:
+        assert row["values"][1]["tie"] == (row["values"][1]["status"] != "SLOW")
+
+
+def versus(*lines):
+    Path("t.csv").write_text("impl,n,time_ms,status\n" + "".join(f"{line}\n" for line in lines))
+    return "t.csv", "--value", "time_ms", "--versus", "impl"
+
+
+def test_only_a_contest_is_won():
+    words = versus("solo,1,0.125,ok", "solo,2,0.125,ok", "a,3,2.125,ok", "b,3,1.125,ok")
+    assert [(s["rank"], s["wins"], s["rows"]) for s in report(*words)["sides"]] == [
+        (3, 0, 2), (2, 0, 1), (1, 1, 1)
+    ]
+    assert "b is best where it has rivals" in run(*words).stdout
+    done = run(*versus("a,1,1.125,ok", "b,2,1.125,ok", "c,3,1.125,ok"))
+    assert "No row has two variants to compare" in done.stdout and "--key" in done.stderr
+
+
+def test_a_row_that_a_variant_lacks_counts_against_it():
+    full = [f"{impl},{n},{time},ok" for impl, time in (("a", 2.125), ("b", 3.125)) for n in range(8)]
+    assert report(*versus(*full, "c,0,1.125,ok"))["sides"][2]["rank"] == 3
+    words = versus(*full, *(f"c,{n},1.125,ok" for n in range(7)))
+    assert "c ranks first, but lacks 1 of 8 contested rows" in run(*words).stdout
+
+
+@pytest.mark.parametrize("order", ["xyz", "zxy"])
+@pytest.mark.parametrize("second", [[], [state(N=2)]])
+def test_a_variant_that_failed_in_one_round_does_not_win(order, second):
+    for name, seconds in zip("xyz", (3e-3, 2e-3, 1e-3)):
+        for number in (1, 2):
+            write(f"{name}/round-{number}/other.json", [state(N=1)])
+            states = second if (name, number) == ("z", 2) else [state(seconds, N=1), state(N=2)]
+            if states:
+                write(f"{name}/round-{number}/r.json", states)
+    row = next(row for row in rows(*order) if row["file"] == "r.json" and row["axes"]["N"] == 1)
+    assert order[row["best"]] == "y"
+
+
+def test_exact_counts_of_zero_are_ranked():
+    for name, counts in zip("xyz", ((0, 4), (4, 4), (0, 0))):
         Path(f"{name}.csv").write_text("N,spills\n1,{}\n2,{}\n".format(*counts))
-    text = run("x.csv", "y.csv", "z.csv", "--value", "spills").stdout
-    assert "No overall best: no row has all variants above zero." in text
+    found = report("x.csv", "y.csv", "z.csv", "--value", "spills")
+    assert [side["rank"] for side in found["sides"]] == [2, 3, 1]
+
+
+def test_a_search_of_hundreds_of_variants():
+    lines = [f"k{v},{n},{1.125 * (1 + abs(v - 200)) * n},ok" for v in range(300) for n in (1, 2)]
+    words = versus(*lines)
+    found = report(*words)
+    assert [side["title"] for side in found["sides"] if side["rank"] == 1] == ["k200"]
+    assert len(found["rows"][0]["values"]) == 300
+    header = next(line for line in run(*words).stdout.splitlines() if "| Best " in line)
+    assert header.split()[1::2] == ["n", "Best", "k0", "k200", "k199", "k201", "k198", "k202"]
+
+
+def test_columns_that_describe_a_variant_are_not_inferred():
+    Path("t.csv").write_text("impl,tile,n,time_ms\na,8,1,3.125\nb,16,1,1.125\nc,32,1,2.125\n")
+    words = ("t.csv", "--value", "time_ms", "--versus", "impl")
+    assert [side["wins"] for side in report(*words)["sides"]] == [0, 0, 0]
+    assert [side["wins"] for side in report(*words, "--key", "n")["sides"]] == [0, 1, 0]
+
+
+def test_cutlass_names_the_columns_that_describe_its_kernels():
+    Path("t.csv").write_text("Operation,Disposition,Status,m,cta_m,stages,Runtime\n" + "".join(
+        f"k{tile},{'incorrect' if tile == 8 else 'passed'},success,{m},{tile},2,{tile * m}.125\n"
+        for tile in (32, 16, 8) for m in (1, 2)
+    ))
+    assert [side["wins"] for side in report("t.csv", "--versus", "Operation")["sides"]] == [0, 2, 0]
+    assert "cta_m" in rows("t.csv", "t.csv")[0]["axes"]
 
 
 @pytest.mark.parametrize("changed", ["cub", "op"])
@@ -375,18 +402,3 @@ def test_rivals_on_different_gpus_are_named_where_the_baseline_lacks_the_benchma
     edit(f"r/{name}", lambda root: root["devices"][0].update(name="Other"))
     assert "CMP ran on Other, and another variant on " in run("p", "q", "r").stdout
     assert report("p", "q", "r", "--ignore-devices")["warnings"] == []
-
-
-def test_a_short_report_keeps_the_largest_win_and_the_answer():
-    for name in "pqr":
-        gains = {f"b{index}": 0.9 if index < 19 else 0.2 for index in range(20)}
-        factors = {"p": lambda gain, n: 1, "q": lambda gain, n: gain if n == 1 else 1.5}
-        factor = factors.get(name, lambda gain, n: 2)
-        write_result(
-            Path(f"{name}.json"),
-            {b: [state(1e-3 * factor(g, n), N=n) for n in (1, 2, 4)] for b, g in gains.items()},
-        )
-    paths = ("p.json", "q.json", "r.json")
-    wins = [line for line in run(*paths, "--brief").stdout.splitlines() if line.startswith("- ")]
-    assert "-80.0%" in wins[0] and "b19" in wins[0] and wins[-1].endswith("more")
-    assert "p is best overall" in run(*paths, "--max-bytes", 200).stdout

@@ -16,15 +16,15 @@ def tiles(workspace):
     demo.main(Path())
 
 
-def test_the_ranking_and_the_winners_lead_and_a_region_opens():
+def test_the_ranking_and_the_rules_lead_and_a_branch_opens():
     with Terminal(*TILES, size=(80, 24)) as terminal:
-        text = terminal.wait("tile-128 is best overall", "tile-128: T=F32; tile-64: the rest")
-        assert text.index("Ranking") < text.index("Where each wins") < text.index("1/16")
+        text = terminal.wait("tile-128 is best overall", "tile-64 if T=F64; else tile-128")
+        assert text.index("Ranking") < text.index("Dispatch rules") < text.index("1/16")
         assert terminal.line("F64  2^28").split()[-3].endswith("%*")
         terminal.type("Fjjjj\n")
-        terminal.wait("4 rows", "tile-128 is the best or tied in every row", "T{ct}=F32")
+        terminal.wait("4 rows", "tile-64 is best overall", "T{ct}=F64")
         terminal.press("Escape")
-        terminal.wait("16 rows", "Enter its rows")
+        terminal.wait("16 rows", "The rule: gains")
         terminal.type("?")
         assert "…" not in terminal.wait("make the chosen variant the baseline", "down, up")
 
@@ -53,7 +53,7 @@ def test_the_map_the_curves_and_the_histograms():
         terminal.type("ebars.svg\n")
         terminal.wait("This table has no picture")
         terminal.type("H")
-        terminal.wait("Winners by T and Elements · scan")
+        terminal.wait("Dispatch rule by T and Elements · scan")
         assert terminal.line(" F64 ").split()[-2:] == ["tile-64", "tile-64"]
         assert "\033[40m" not in terminal.text(colors=True), "a tile has no colours of its own"
         terminal.type("Cj")
@@ -91,6 +91,33 @@ def test_many_variants_scroll_and_v_turns_one_result_into_variants():
         terminal.wait("─ tile-256 #16: ", " 0 ▸")
     with Terminal("tile-32", size=(80, 24)) as terminal:
         terminal.type("VElements\n")
-        terminal.wait("Elements: 2^16, 2^20, 2^24, 2^28", "2^16 is the best or tied in every row")
+        terminal.wait("Elements: 2^16, 2^20, 2^24, 2^28", "2^16 is best overall")
         terminal.type("FVnone\n")
         terminal.wait("V versus", "16 rows")
+
+
+def test_a_search_shows_the_best_few_and_brings_in_others():
+    lines = (f"kernel{v},{n},{1.125 * (1 + abs(v - 70)) * n}\n" for v in range(99) for n in (1, 2))
+    Path("t.csv").write_text("impl,n,time_ms\n" + "".join(lines))
+    with Terminal("t.csv", "--value", "time_ms", "--versus", "impl", size=(80, 24)) as terminal:
+        assert "kernel33" not in terminal.wait("impl: 99 variants", "kernel70 is best overall")
+        terminal.type("ikernel33\n")
+        terminal.wait("─ kernel33: ")
+        terminal.type("FG")
+        terminal.wait("always", "kernel1 ")
+        terminal.type("/l2[12]\n")
+        terminal.wait("kernel22. 2 of 99 variants")
+        terminal.type("j\n")
+        terminal.wait("─ kernel21: ")
+        terminal.type("\n")
+        terminal.wait("▸ kernel21", "kernel33", "kernel70")
+
+
+def test_the_map_has_the_rule_for_a_shape_that_was_not_measured():
+    shapes = [(1, 1), (1, 2), (2, 1)]
+    lines = (f"{impl},{m},{n},{time}.125\n" for m, n in shapes
+             for impl, time in (("a", 1 + 4 * (m > 1)), ("b", 3), ("c", 9)))
+    Path("t.csv").write_text("impl,m,n,time_ms\n" + "".join(lines))
+    words = ("--value", "time_ms", "--versus", "impl", "--heat-map", "m,n")
+    with Terminal("t.csv", *words, size=(80, 24)) as terminal:
+        terminal.wait("Dispatch rule by m and n", "(b)")
