@@ -9,17 +9,22 @@ double loss_of(const Examples *examples, uint32_t state, size_t variant) {
     return entry_is_measured(entry) ? entry->loss : UNMEASURED;
 }
 
+typedef struct Loss {
+    uint32_t variant;
+    float loss;
+} Loss;
+
 // Savings only grow, so `best` stays the best for all the states that have been added.
 static void add_savings(Grower *grower, uint32_t state, Choice *best) {
-    const Standing *standing = standing_at(grower, state);
-    for (const Entry *entry = standing->entries; entry < standing->entries + standing->count;
-         entry++) {
-        if (!entry_is_measured(entry))
-            continue;
-        double saving = grower->savings[entry->variant] += UNMEASURED - entry->loss;
-        if (saving > best->saving)
-            *best = (Choice){entry->variant, saving};
+    Choice own = *best;
+    double *savings = grower->savings;
+    const Loss *end = grower->losses + grower->starts[state + 1];
+    for (const Loss *each = grower->losses + grower->starts[state]; each < end; each++) {
+        double saving = savings[each->variant] += UNMEASURED - each->loss;
+        if (saving > own.saving)
+            own = (Choice){each->variant, saving};
     }
+    *best = own;
 }
 
 static size_t variant_count(const Grower *grower) {
@@ -272,5 +277,17 @@ Grower grower_new(const Examples *examples) {
     Grower grower = {.examples = examples};
     grower.savings = arena_zeroed(&grower.scratch, variant_count(&grower), sizeof(double));
     grower.spare = arena_alloc(&grower.scratch, examples->count * sizeof(uint32_t));
+    grower.starts = arena_zeroed(&grower.scratch, examples->count + 1, sizeof(size_t));
+    for (size_t i = 0; i < examples->count; i++)
+        grower.starts[i + 1] = grower.starts[i] + examples->standings[i]->measured;
+    Loss *next = grower.losses =
+        arena_alloc(&grower.scratch, grower.starts[examples->count] * sizeof(Loss));
+    for (size_t i = 0; i < examples->count; i++) {
+        const Standing *standing = examples->standings[i];
+        for (const Entry *each = standing->entries; each < standing->entries + standing->count;
+             each++)
+            if (entry_is_measured(each))
+                *next++ = (Loss){each->variant, (float)each->loss};
+    }
     return grower;
 }

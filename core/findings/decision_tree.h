@@ -60,6 +60,9 @@ static inline double node_loss(const Node *node) {
 // It borrows the examples, of which there must be one. The caller releases the arena.
 typedef struct {
     const Examples *examples;
+    // Each state's losses, packed, since a tree takes dozens of passes over them.
+    struct Loss *losses;
+    size_t *starts;  // by state, and one more
     double *savings; // by variant; zeros between uses
     uint32_t *spare; // room for all the states, which growing a tree overwrites
     Arena scratch;   // has those, and the trees

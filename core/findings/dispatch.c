@@ -6,6 +6,14 @@
 
 enum { MOST_FOLDS = 5 };
 
+// A search in which no two variants meet has a key too many, and more variants than branches.
+static bool can_have_rule(const RowList *rows) {
+    for (size_t i = 0; i < rows->count; i++)
+        if (standing_is_contested(rows->items[i]->standing))
+            return true;
+    return rows->items[0]->group->matches->source_count <= MOST_LEAVES;
+}
+
 // Where the baseline lacks rows, those of one benchmark come from several groups.
 DispatchQueue dispatch_queue(const Row *const *rows, size_t count) {
     Numbering matches = {0};
@@ -20,7 +28,7 @@ DispatchQueue dispatch_queue(const Row *const *rows, size_t count) {
     }
     DispatchQueue queue = {0};
     for (RowList *list = lists.items; list < vec_end(&lists); list++) {
-        for (size_t i = 0; i < list->count; i++)
+        for (size_t i = 0, kept = can_have_rule(list) ? list->count : 0; i < kept; i++)
             vec_push(&queue.rows, list->items[i]);
         vec_release(list);
     }

@@ -80,7 +80,7 @@ static double margin_of(const Row *row) {
 }
 
 bool change_is_clear(double size, double margin, double tolerance) {
-    return size > 0 && size >= margin && expm1(size) * ROUNDING >= tolerance;
+    return size > 0 && size >= margin && (size >= tolerance || expm1(size) * ROUNDING >= tolerance);
 }
 
 // Whether the whole interval is beyond the tolerance. Those of the host are too wide to ask that

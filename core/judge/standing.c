@@ -301,6 +301,7 @@ static const Row *find_worst(const Row *first) {
     const Row *worst = first;
     for (size_t i = 0; i < row_pair_count(first); i++) {
         const Row *pair = row_pair(first, i);
+        pairs_prefetch(first, i);
         int more = gravity[pair->verdict.status] - gravity[worst->verdict.status];
         double worsening = (pair->verdict.diff - worst->verdict.diff) * row_shown_sign(worst);
         if (more > 0 || (!more && worsening > 0))
@@ -316,19 +317,20 @@ static double tolerance_at(const Entry *best) {
     return row_least_change(&row, &row.group->tolerance);
 }
 
-void standings_judge(const Standings *all) {
-    for (Standing *standing = all->items; standing && standing < all->items + all->count;
-         standing++) {
-        standing->worst = find_worst(standing->first);
-        standing->tolerance = standing->best ? tolerance_at(standing->best) : 0;
-        standing->beaten = 0;
-        for (Entry *entry = standing->entries; entry < standing->entries + standing->count;
-             entry++) {
-            entry->is_beaten =
-                change_is_clear(entry->net_loss, entry->noise.margin, standing->tolerance);
-            standing->beaten += entry->is_beaten;
-        }
+static void judge_standing(void *context, size_t index) {
+    Standing *standing = &((const Standings *)context)->items[index];
+    standing->worst = find_worst(standing->first);
+    standing->tolerance = standing->best ? tolerance_at(standing->best) : 0;
+    standing->beaten = 0;
+    for (Entry *entry = standing->entries; entry < standing->entries + standing->count; entry++) {
+        entry->is_beaten =
+            change_is_clear(entry->net_loss, entry->noise.margin, standing->tolerance);
+        standing->beaten += entry->is_beaten;
     }
+}
+
+void standings_judge(const Standings *all, int jobs) {
+    parallel_for(all->count, jobs, judge_standing, (void *)all);
 }
 
 bool standing_is_tie(const Standing *standing, size_t variant) {

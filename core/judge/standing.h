@@ -53,7 +53,7 @@ Standings standings_of(const Groups *groups, int jobs, Arena *arena);
 // Once the groups have had the same models applied, which are by variant.
 void standings_apply_noise(Standings *all, const Groups *groups, const NoiseModel *models);
 // Once the groups have been judged.
-void standings_judge(const Standings *all);
+void standings_judge(const Standings *all, int jobs);
 
 // NULL if neither the variant nor the baseline has the state.
 const Entry *standing_entry(const Standing *standing, size_t variant);
@@ -107,6 +107,12 @@ static inline const Row *row_pair(const Row *row, size_t index) {
         return row;
     const Entry *entry = &row->standing->entries[index];
     return entry[entry >= row->standing->baseline].pair;
+}
+
+// A state's pairs lie far apart, so a pass over thousands is bound by memory latency.
+PREFETCHER pairs_prefetch(const Row *row, size_t index) {
+    if (index + ROWS_AHEAD < row_pair_count(row))
+        mem_prefetch(row_pair(row, index + ROWS_AHEAD), offsetof(Row, judgement.worsening));
 }
 
 static inline const Row *row_worst_pair(const Row *row) {

@@ -505,7 +505,8 @@ static void judge_group(Group *group, const Criteria *criteria) {
 }
 
 typedef struct {
-    Group *group;
+    const Groups *groups;
+    Group *group; // one of those
     const Criteria *criteria;
     bool is_same_rule; // as the rows were last judged by
 } Ruling;
@@ -523,15 +524,21 @@ static void apply_rule(void *context, Slice slice) {
     }
 }
 
+static void judge_shown_group(void *context, size_t index) {
+    Ruling ruling = *(const Ruling *)context;
+    Group *group = ruling.group = ruling.groups->items[index];
+    judge_group(group, ruling.criteria);
+    parallel_slices(group->row_count, group->jobs, apply_rule, &ruling);
+}
+
+// A tuning search has thousands of short groups, which the threads share instead of their rows.
 void file_rows_judge(FileRows *rows, const Criteria *criteria) {
-    Ruling ruling = {NULL, criteria, rows->judged_by == criteria->rule};
+    Ruling ruling = {&rows->groups, NULL, criteria, rows->judged_by == criteria->rule};
+    bool is_search = rows->standings.count && rows->matches.source_count > MOST_PATHS;
+    int jobs = is_search ? rows->groups.items[0]->jobs : 1;
     rows->judged_by = criteria->rule;
     for (size_t g = 0; g < rows->others.count; g++)
         judge_group(rows->others.items[g], criteria);
-    for (size_t g = 0; g < rows->groups.count; g++) {
-        Group *group = ruling.group = rows->groups.items[g];
-        judge_group(group, criteria);
-        parallel_slices(group->row_count, group->jobs, apply_rule, &ruling);
-    }
-    standings_judge(&rows->standings);
+    parallel_for(rows->groups.count, jobs, judge_shown_group, &ruling);
+    standings_judge(&rows->standings, jobs);
 }

@@ -167,6 +167,7 @@ void visible_row_init(VisibleRow *entry, const Row *row, size_t section, size_t 
                           .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
     measure(entry, key);
     for (size_t i = 0; row->standing && key != SORT_INPUT && i < row_pair_count(row); i++) {
+        pairs_prefetch(row, i);
         VisibleRow other = {row_pair(row, i), .order = entry->order};
         measure(&other, key);
         entry->size = fmax(entry->size, other.size); // a state sorts by its largest

@@ -68,7 +68,8 @@ def search(variants: int, side: str) -> Iterator[str]:
     random = Random(side)
     yield "kernel,m,n,time_ms\n"
     for kernel in range(variants):
-        best_m, best_n, factor = random.uniform(6, 14), random.uniform(6, 14), random.uniform(1, 1.5)
+        best_m, best_n = random.uniform(6, 14), random.uniform(6, 14)
+        factor = random.uniform(1, 1.5)
         for m, n in itertools.product(range(5, 15), range(7, 12)):
             misfit = 1 + 0.03 * (m - best_m) ** 2 + 0.02 * (n - best_n) ** 2
             time = 2 ** (m + n) * 1e-6 * factor * misfit * random.gauss(1, 0.005)

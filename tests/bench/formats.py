@@ -97,7 +97,7 @@ def search(options: argparse.Namespace) -> None:
     ]
     race(options, "A synthetic tuning search of 50 rows", ours, pairs)
     command = ours[0].command[:-1]
-    names = ["move by row", "among variants", "ranking", "axis filter", "relative tolerance", "view"]
+    names = ["move by row", "axis filter", "relative tolerance", *keys.VARIANT_SCRIPTS]
     speed.print_latencies(keys.latencies(command, options.rounds, names, b"Dispatch", QUIET))
 
 

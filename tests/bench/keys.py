@@ -41,7 +41,10 @@ FORMAT_SCRIPTS = {
     "move by row": ("", "jjjjjkkkkkGg", ""),
     "regex that keeps every row": ("/", "tabl\x7f\x7f\x7f\x7f", "\x1b"),
     "relative tolerance": ("t", "llllhhhh", "\x1b"),
+}
+VARIANT_SCRIPTS = {
     "among variants": ("", "llllhhhh", ""),
+    "views of variants": ("", "ppHHCC\rq", ""),
     "ranking": ("", "FjjjGg/7\x7f\rF", ""),
 }
 
@@ -100,7 +103,8 @@ class Explorer:
 
     def play(self, name: str, quiet: float = BETWEEN_KEYS) -> list[float]:
         """What goes on behind the progress mark ends before the next key, which it would hide."""
-        before, timed, after = {**SCRIPTS, **HISTORY_SCRIPTS, **FORMAT_SCRIPTS}[name]
+        scripts = {**SCRIPTS, **HISTORY_SCRIPTS, **FORMAT_SCRIPTS, **VARIANT_SCRIPTS}
+        before, timed, after = scripts[name]
         quiet = SETTLED if "rereads" in name else quiet
         times = []
         for keys in (before, timed, after):

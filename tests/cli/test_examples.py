@@ -80,12 +80,12 @@ def assert_shown(screen, *samples):
 
 
 def test_the_samples_of_variants(results):
-    page = "nvtui-variants.7"
+    page, headings = "nvtui-variants.7", ("READING A ROW", "THE RANKING", "THE DISPATCH RULE")
     with Terminal(*(results / tile for tile in TILES), size=(80, 24)) as terminal:
         assert_shown(
             terminal.wait("else tile-256"),
             readme_sample("Choose a variant"),
-            *(manual_sample(page, h) for h in ("READING A ROW", "THE RANKING", "THE DISPATCH RULE")),
+            *(manual_sample(page, heading) for heading in headings),
         )
 
 

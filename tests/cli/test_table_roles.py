@@ -803,7 +803,7 @@ def test_the_variant_that_others_are_checked_against_is_ranked(cells, best):
     Path("v.csv").write_text(
         f"impl,n,time_ms,check\ntriton,1,2.125,PASS\ntorch,1,{cells}\ncutlass,1,3.125,PASS\n"
     )
-    assert f"{best} is best overall" in run("v.csv", "--value", "time_ms", "--versus", "impl").stdout
+    assert f"{best} is best" in run("v.csv", "--value", "time_ms", "--versus", "impl").stdout
 
 
 @pytest.mark.parametrize(

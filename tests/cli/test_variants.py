@@ -87,7 +87,7 @@ def test_no_row_is_lost_whoever_lacks_it():
     assert [value["status"] for value in by_n[3]["values"]] == [None, "ADDED", None]
     assert found["common_rows"] == 1 and found["sides"][2]["geomean"] == pytest.approx(1 / 3)
     text = run("x.json", "y.json", "z.json").stdout
-    assert "over the 2 of 5 rows that have rivals" in text and "skipped" in text and "absent" in text
+    assert "the 2 of 5 rows that have rivals" in text and "skipped" in text and "absent" in text
 
 
 def test_a_variant_that_lacks_a_run_is_named():
@@ -328,7 +328,7 @@ def test_only_a_contest_is_won():
 
 
 def test_a_row_that_a_variant_lacks_counts_against_it():
-    full = [f"{impl},{n},{time},ok" for impl, time in (("a", 2.125), ("b", 3.125)) for n in range(8)]
+    full = [f"{impl},{n},{time},ok" for impl, time in zip("ab", (2.125, 3.125)) for n in range(8)]
     assert report(*versus(*full, "c,0,1.125,ok"))["sides"][2]["rank"] == 3
     words = versus(*full, *(f"c,{n},1.125,ok" for n in range(7)))
     assert "c ranks first, but lacks 1 of 8 contested rows" in run(*words).stdout
