@@ -113,7 +113,7 @@ static void put_gain(Area line, const Selection *selection) {
     if (ranking->contests < ranking->rows)
         put_format(&line, INK_WARN, ", %zu with rivals", ranking->contests);
     if (selection->counted.count)
-        ranking_describe(selection, max_int(line.width / 3, SHORT_TITLE), &gain);
+        ranking_describe(selection, max_int(line.width * 2 / 5, SHORT_TITLE), &gain);
     put_format(&line, INK_PLAIN, "  %s", buf_text(&gain));
     buf_release(&gain);
 }

@@ -113,7 +113,7 @@ static void add_failed_variants(const Selection *selection, Problems *problems) 
     for (size_t i = 0; i < selection->counted.count; i++) {
         const Standing *standing = selection->counted.items[i]->standing;
         for (size_t k = 0; standing && standing->has_failure && k < standing->count; k++)
-            failures[standing->entries[k].variant] += standing->entries[k].has_failed;
+            failures[standing->entries[k].variant] += standing->entries[k].failure != NULL;
     }
     size_t most_named = selection_hides_variants(selection) ? 2 : count;
     Buf cause = {0};

@@ -195,7 +195,7 @@ static void prune(Learner *learner) {
                 least = worth;
             }
         }
-        if (least.is_clear && optional <= MOST_BRANCHES)
+        if (weakest == SIZE_MAX || (least.is_clear && optional <= MOST_BRANCHES))
             return;
         remove_branch(learner, weakest);
     }

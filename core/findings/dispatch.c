@@ -22,7 +22,7 @@ DispatchQueue dispatch_queue(const Row *const *rows, size_t count) {
         if (!rows[i]->standing->best || rows[i]->group->matches->is_application)
             continue;
         size_t number = numbering_add(&matches, hash_number(0, (uintptr_t)rows[i]->group->match));
-        if (number == lists.count)
+        if (number >= lists.count)
             vec_push(&lists, (RowList){0});
         vec_push(&lists.items[number], rows[i]);
     }
@@ -64,9 +64,9 @@ static double number_of(const AxisValue *value) {
                                                                  : (double)axis_number(value->text);
 }
 
-// Whether a filter reads the text as that one value.
-static bool is_plain(const char *text) {
-    return *text && !strchr("[ ", *text) && !text_ends_with(text, " ");
+// A filter trims its values.
+static bool can_be_spelled(const char *text) {
+    return *text && *text != ' ' && !text_ends_with(text, " ");
 }
 
 static int by_number_or_order(const void *a, const void *b) {
@@ -85,7 +85,7 @@ static Feature feature_of(Training *training, FeatureAxis *axis) {
     const Level **by_row = mem_zeroed(count, sizeof(Level *));
     for (size_t i = 0; i < count; i++) {
         const AxisValue *value = row_value(training->rows[i], axis->axis);
-        if (!value || !is_plain(value->text))
+        if (!value || !can_be_spelled(value->text))
             continue;
         void **slot = map_slot(&by_text, value->text);
         if (!*slot) {
@@ -148,17 +148,20 @@ static const char *axis_name(const Group *group, size_t axis, Arena *arena) {
 
 static DispatchTest test_of(const Training *training, const Condition *condition, Arena *arena) {
     const FeatureAxis *axis = &training->axes[condition->feature];
-    DispatchTest test = {axis->axis, axis_name(training->rows[0]->group, axis->axis, arena), "=",
-                         axis->values[condition->code]->text, condition->test == AXIS_IS};
-    if (test.is_text)
+    const AxisValue *value = axis->values[condition->code];
+    double threshold = condition->threshold;
+    DispatchTest test = {axis->axis, axis_name(training->rows[0]->group, axis->axis, arena),
+                         condition->test, value->text, .threshold = threshold};
+    if (test.test == AXIS_IS) {
+        test.spec = arena_take(arena, axis_filter_spell(test.name, &value, 1));
         return test;
-    test.sign = condition->test == AXIS_AT_MOST ? "<=" : ">";
-    // An integer that a double cannot hold keeps its own digits.
-    bool is_measured = condition->threshold == number_of(axis->values[condition->code]);
-    if (!is_measured || fabs(condition->threshold) < 1e15)
-        test.value =
-            arena_take(arena, string_printf(fabs(condition->threshold) < 1e15 ? "%.15g" : "%.0f",
-                                            condition->threshold));
+    }
+    if (threshold == floor(threshold) && fabs(threshold) < 1e15)
+        test.value = arena_take(arena, string_printf("%.0f", threshold));
+    else if (threshold != number_of(value)) // which keeps any digits that a double lacks
+        test.value = arena_string(arena, format_exact(threshold).text);
+    test.spec = arena_take(
+        arena, string_printf("%s%s%s", test.name, dispatch_test_sign(&test), test.value));
     return test;
 }
 
@@ -212,10 +215,10 @@ static DispatchBranch branch_of(const Training *training, const DecisionList *li
 }
 
 static bool test_holds(const DispatchTest *test, const AxisValue *value) {
-    if (test->is_text)
+    if (test->test == AXIS_IS)
         return text_equal(test->value, value->text);
-    double number = number_of(value), threshold = (double)axis_number(test->value);
-    return *test->sign == '>' ? number > threshold : number <= threshold;
+    double number = number_of(value);
+    return test->test == AXIS_ABOVE ? number > test->threshold : number <= test->threshold;
 }
 
 size_t dispatch_variant_for(const Dispatch *dispatch, const AxisValue *const *shape) {
@@ -295,6 +298,19 @@ static double held_out_loss(const Examples *all) {
     return folds > 1 ? sum / (double)folds : NAN;
 }
 
+static size_t count_equals(const Examples *examples, size_t variant) {
+    const Standing *first = examples->standings[0];
+    size_t equals = 0;
+    for (const Entry *other = first->entries; other < first->entries + first->count; other++) {
+        size_t led = 0;
+        while (led < examples->count &&
+               entry_leads(standing_entry(examples->standings[led], other->variant)))
+            led++;
+        equals += led == examples->count && other->variant != variant;
+    }
+    return equals;
+}
+
 static Dispatch dispatch_of(const Training *training, bool validates, Arena *arena) {
     const Examples *examples = &training->examples;
     const MetricInfo *metric = examples->standings[0]->metric;
@@ -315,6 +331,7 @@ static Dispatch dispatch_of(const Training *training, bool validates, Arena *are
                       ratio_of_loss(metric, own.mean),
                       ratio_of_loss(metric, own.most),
                       validates ? ratio_of_loss(metric, held_out_loss(examples)) : NAN,
+                      list.count == 1 ? count_equals(examples, branches->variant) : 0,
                       own.unmeasured};
 }
 

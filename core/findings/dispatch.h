@@ -9,10 +9,17 @@
 typedef struct {
     size_t axis; // among the group's
     const char *name;
-    const char *sign; // "=", "<=" or ">"
+    AxisTest test; // AXIS_IS, AXIS_AT_MOST or AXIS_ABOVE
     const char *value;
-    bool is_text;
+    double threshold; // the value, unless the test is AXIS_IS
+    const char *spec; // as -a takes it
 } DispatchTest;
+
+static inline const char *dispatch_test_sign(const DispatchTest *test) {
+    if (test->test == AXIS_IS)
+        return "=";
+    return test->test == AXIS_AT_MOST ? "<=" : ">";
+}
 
 // Of a rule's branches, the first whose tests all hold counts.
 typedef struct {
@@ -36,6 +43,7 @@ typedef struct {
     double to_best;    // the rule over each row's best
     double worst;      // the same in the one row where it is worst
     double held_out;   // the same for rules chosen without the round that they are tried on
+    size_t equals;     // other variants that are best or tied in all rows, if it has one branch
     size_t unmeasured; // rows that it sends to a variant that has no value for them
 } Dispatch;
 

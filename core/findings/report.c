@@ -219,7 +219,9 @@ static void report_rows_left(Report *report, Status status) {
             is_wanted[row] &= !levels_are_distinct(report->observations[row].change,
                                                    report->observations[seed].change);
         Segment segment = grow_from(report, seed, is_wanted);
-        if (is_worth_listing(report, &segment))
+        // No region sets a row apart by an axis that it lacks, so the seed may be in none.
+        report->is_described[seed] = true;
+        if (segment.own.count && is_worth_listing(report, &segment))
             add_part(report, &segment);
         for (size_t k = 0; k < segment.own.count; k++)
             report->is_described[segment.own.rows[k]] = true;

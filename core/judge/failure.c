@@ -66,8 +66,7 @@ static size_t count_measurements(const Row *row, Side side) {
     return count;
 }
 
-// The mean over a side's runs.
-static double count_gaps(const Row *row, Side side) {
+double row_count_gaps(const Row *row, Side side) {
     double gaps = 0;
     for (size_t i = 0; i < row->runs[side].count; i++)
         gaps += row->runs[side].items[i].metric->gaps;
@@ -119,21 +118,27 @@ Failure row_find_failure(const Row *row) {
         return FAILURE_MISSING;
     if (measured + outcomes.too_fast < outcomes.present)
         return FAILURE_NO_DATA;
-    if (count_gaps(row, CMP) > count_gaps(row, REF))
+    if (row_count_gaps(row, CMP) > row_count_gaps(row, REF))
         return FAILURE_GAPS;
     return runs_lost_by_shard(row) ? FAILURE_MISSING : FAILURE_NONE;
 }
 
-bool row_side_failed(const Row *row, Side side) {
+const char *row_side_failure(const Row *row, Side side) {
     const RunList *runs = &row->runs[side];
     if (!row->states[side])
-        return false;
-    if (side == CMP ? row->group->lost_rounds : row->group->ref_lost_rounds)
-        return true;
-    RunOutcomes outcomes = outcomes_of(row, side);
-    return outcomes.errors ||
-           (runs->count && (runs->count + outcomes.too_fast < runs->total || outcomes.skips ||
-                            count_gaps(row, side) > count_gaps(row, other_side(side))));
+        return NULL;
+    bool is_partial = side == CMP ? row->group->lost_rounds : row->group->ref_lost_rounds;
+    size_t complete = runs->count;
+    RunRange span = row_span(row, side);
+    for (size_t run = span.first; run < span.end; run++) {
+        const State *state = series_state(row->series, run);
+        if (state && state->has_error)
+            return state->skip_reason;
+        complete += state && state->is_too_fast && !has_run(row, side, run);
+        is_partial |= state && state_was_skipped(state) && !state_was_skipped(row->states[side]);
+    }
+    return is_partial || (runs->count && complete < runs->total) ? "some of its runs have no value"
+                                                                 : NULL;
 }
 
 void group_note_lost_rounds(Group *group, size_t in_ref, size_t count) {

@@ -13,9 +13,11 @@ static inline bool row_may_come_and_go(const Row *row) {
 // For a row that has been measured.
 Failure row_find_failure(const Row *row);
 
-// Whether either side, such as a baseline among variants, reported an error or measured the state
-// in only some of its runs or repetitions.
-bool row_side_failed(const Row *row, Side side);
+// For either side, whatever the other did: the error that it reported, or that it measured the
+// state in only some of its runs; else NULL.
+const char *row_side_failure(const Row *row, Side side);
+// The repetitions with no value, as a mean over a side's runs.
+double row_count_gaps(const Row *row, Side side);
 
 // For a group whose file is missing from some of a side's rounds, as it is when a program crashes.
 void group_note_lost_rounds(Group *group, size_t in_ref, size_t count);

@@ -38,8 +38,7 @@ static double nearer_end(const Change *change) {
     return change->estimate > 0 ? change->low : -change->high;
 }
 
-// That of the change in time alone, since the clock's part widens only the nearer end.
-static double half_width(const Change *change) {
+double change_half_width(const Change *change) {
     return change->estimate > 0 ? change->high - change->estimate : change->estimate - change->low;
 }
 
@@ -75,7 +74,7 @@ double change_margin(const Change *change) {
 static double margin_of(const Row *row) {
     const Change *change = row->log_change;
     if (row->timeline && row->timeline->creeps && change->estimate > 0)
-        return lesser(change->margin, half_width(change));
+        return lesser(change->margin, change_half_width(change));
     return change_margin(change);
 }
 
@@ -132,7 +131,7 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_NONE;
     if (isinf(size))
         return DOUBT_ZERO;
-    if (change->clock != 0 && size >= lesser(half_width(change), DOUBLING))
+    if (change->clock != 0 && size >= lesser(change_half_width(change), DOUBLING))
         return DOUBT_CLOCK;
     if (size >= DOUBLING || row->is_total || exceeds_stated_spread(row, size) ||
         (looks_beyond(row, least) && !row->has_precedent && size >= change->drift))

@@ -19,6 +19,8 @@ double row_allowance(const Row *row);
 // The same for a row in which no change shows: how far one run may be off by chance.
 double row_drift_allowance(const Row *row);
 
+// That of the change in time alone, since the clock's part widens only the nearer end.
+double change_half_width(const Change *change);
 // How large a change must be, without the clock's part, if it is not to pass for noise.
 double change_margin(const Change *change);
 // Whether a change of this size would be SLOW or FAST. All but the tolerance are logarithms.

@@ -38,7 +38,8 @@ void group_prepare_noise(Group *group, Arena *arena) {
 // NVBench also records the host's time around each launch, which has the host's noise.
 static NoiseKind kind_of(const Row *row) {
     Side side = row->metrics[CMP] ? CMP : REF;
-    const MetricInfo *judged = row_is_derived(row) ? row->metrics[side]->info : row->info;
+    const MetricInfo *judged =
+        row_is_derived(row) && row->metrics[side] ? row->metrics[side]->info : row->info;
     bool is_on_gpu = group_device_id(row->group, side) != NO_DEVICE &&
                      !strstr(judged->name, "cpu") && !strstr(judged->name, "walltime");
     return is_on_gpu && judged->unit == UNIT_SECONDS ? NOISE_GPU_TIME : NOISE_OTHER;

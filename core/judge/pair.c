@@ -116,7 +116,9 @@ static void add_rows(Group *group, const SeriesList *lists, Arena *arena) {
             add_row(group, &match->series[i]);
         return;
     }
-    const SeriesList *ref = &lists[group->sources[REF]], *cmp = &lists[group->sources[CMP]];
+    bool is_sparse = matches_are_search(group->matches) && !group_has_all_of_baseline(group);
+    const SeriesList *cmp = &lists[group->sources[CMP]];
+    const SeriesList *ref = is_sparse ? cmp : &lists[group->sources[REF]];
     SeriesList both = {0};
     for (size_t r = 0, c = 0; r < ref->count || c < cmp->count;) {
         bool is_ref = c == cmp->count || (r < ref->count && ref->items[r] < cmp->items[c]);

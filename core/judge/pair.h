@@ -21,6 +21,13 @@ static inline Side pairing_side(const Pairing *pairing, size_t source) {
                : CMP;
 }
 
+// Whether CMP is the first of the other variants. In a search, the groups of later ones have no
+// rows for the states that only the baseline has, which would take time and memory for each of
+// them.
+static inline bool group_has_all_of_baseline(const Group *group) {
+    return group->sources[CMP] == (group->sources[REF] == 0);
+}
+
 // Adds the groups of each source that is a CMP. They live in the arena and borrow the matches.
 // Their rows have no metric yet.
 void pair_with_baseline(const Matches *matches, const Pairing *pairing, Arena *arena,

@@ -3,13 +3,8 @@
 #include "core/judge/pooling.h"
 
 // As in the penalised average runtime of solver competitions, a variant that has no part in a
-// contest counts as twice as bad as the worst that has, in any of them.
-static double penalty_in(const Row *const *rows, size_t count) {
-    double most = 0;
-    for (size_t i = 0; i < count; i++)
-        most = greater(most, rows[i]->standing->most_loss);
-    return most + M_LN2;
-}
+// contest counts as four times as bad as the best there.
+static const double PENALTY = 2 * M_LN2;
 
 // Makes a score for each variant that measured some row. Returns their indices by variant, which
 // the caller frees.
@@ -72,6 +67,8 @@ static void add_row(Ranking *ranking, const Standing *standing, const uint32_t *
 }
 
 static bool comes_before(const Score *a, const Score *b) {
+    if (!a->contests != !b->contests)
+        return a->contests;
     if (a->cost != b->cost)
         return a->cost < b->cost;
     return a->rows != b->rows ? a->rows > b->rows : a->variant < b->variant;
@@ -85,9 +82,9 @@ Ranking ranking_of(const Row *const *rows, size_t count, Arena *arena) {
     for (size_t i = 0; i < count; i++)
         if (rows[i]->standing->best)
             add_row(&ranking, rows[i]->standing, indices);
-    double penalty = penalty_in(rows, count), contests = (double)ranking.contests;
+    double contests = (double)ranking.contests;
     for (Score *score = ranking.scores; score < ranking.scores + ranking.count; score++) {
-        score->cost = (score->loss + penalty * (contests - score->contests)) / greater(contests, 1);
+        score->cost = (score->loss + PENALTY * (contests - score->contests)) / greater(contests, 1);
         if (!ranking.first || comes_before(score, ranking.first))
             ranking.first = score;
     }
@@ -114,14 +111,12 @@ typedef struct {
 // What decides whether two variants differ on average.
 typedef struct {
     VariantSums *sums; // by variant
-    double penalty;
     Criticals criticals;
 } Contests;
 
 // No difference matters in a benchmark whose tolerance is infinite.
 static Contests sum_contests(const Row *const *rows, size_t count) {
     Contests all = {.sums = mem_zeroed(rows[0]->group->matches->source_count, sizeof(VariantSums))};
-    all.penalty = penalty_in(rows, count);
     VEC(const Standing *) standings = {0};
     for (size_t i = 0; i < count; i++) {
         const Standing *standing = rows[i]->standing;
@@ -148,7 +143,7 @@ static Contests sum_contests(const Row *const *rows, size_t count) {
 static Difference difference_of(const Contests *all, const Score *first, const Score *second) {
     const VariantSums *a = &all->sums[first->variant], *b = &all->sums[second->variant];
     const VariantSums *fuller = a->count >= b->count ? a : b;
-    double gain = b->loss - a->loss + all->penalty * (a->count - b->count);
+    double gain = b->loss - a->loss + PENALTY * (a->count - b->count);
     return (Difference){fuller->count, fuller->tolerance, gain, {a->noise, b->noise}};
 }
 

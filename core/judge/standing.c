@@ -2,10 +2,9 @@
 
 #include "core/base/pool.h"
 #include "core/base/text.h"
-#include "core/judge/failure.h"
+#include "core/judge/eligibility.h"
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
-#include "core/judge/symptoms.h"
 #include "core/model/metric.h"
 
 const Entry *standing_entry(const Standing *standing, size_t variant) {
@@ -51,13 +50,7 @@ static bool has_metric(const Standing *standing, const Row *pair, Side side) {
     return pair->metrics[side] && text_equal(pair->info->name, standing->metric->name);
 }
 
-// Whether the side may be fast because it failed, or did not finish.
-static bool may_have_failed(const Row *pair, Side side) {
-    return (side == CMP ? pair->is_cut_short : row_does_less_work(pair, REF)) ||
-           row_first_symptom(pair, side) || row_side_failed(pair, side);
-}
-
-// Its pair should have the state's metric, and if possible a rival that it does not fail against.
+// Its pair should have the state's metric, and if possible a CMP that has too.
 static void place_baseline(Standing *standing, Arena *arena) {
     if (!standing->baseline)
         add_entry(standing, standing->first, REF, arena);
@@ -67,7 +60,7 @@ static void place_baseline(Standing *standing, Arena *arena) {
         const Row *pair = row_pair(standing->first, i);
         int fitness = 0;
         if (has_metric(standing, pair, REF))
-            fitness = 1 + (pair->metrics[CMP] && !may_have_failed(pair, REF));
+            fitness = 1 + (pair->metrics[CMP] != NULL);
         if (fitness > most)
             baseline->pair = pair;
         most = max_int(most, fitness);
@@ -145,7 +138,7 @@ static double mean_log_level(const SideFigures *figures, size_t fold, size_t fol
 static double center_of(const Standing *standing, const Entry *entry) {
     const Row *pair = entry->pair;
     Side side = entry_side(entry);
-    if (!has_metric(standing, pair, side) || may_have_failed(pair, side) ||
+    if (!has_metric(standing, pair, side) || entry->failure ||
         state_was_skipped(pair->states[side]))
         return NAN;
     double center = pair->judgement.centers[side];
@@ -170,11 +163,9 @@ static void find_best(Standing *standing) {
             standing->best = entry;
     }
     double least = standing->best ? standing->best->loss : 0;
-    standing->most_loss = 0;
     for (Entry *entry = standing->entries; entry < end; entry++) {
         entry->loss -= least;
         entry->net_loss -= least;
-        standing->most_loss = greater(entry->loss, standing->most_loss);
     }
 }
 
@@ -182,11 +173,9 @@ static void find_best(Standing *standing) {
 static void set_centers(Standing *standing) {
     Entry *end = standing->entries + standing->count;
     double least = INFINITY, sign = standing->metric->direction == MORE_IS_BETTER ? -1 : 1;
-    standing->has_failure = false;
+    standing_find_failures(standing);
     for (Entry *entry = standing->entries; entry < end; entry++) {
         entry->center = center_of(standing, entry);
-        entry->has_failed = isnan(entry->center) && row_side_failed(entry->pair, entry_side(entry));
-        standing->has_failure |= entry->has_failed;
         least = entry->center > 0 ? lesser(entry->center, least) : least;
     }
     for (Entry *entry = standing->entries; entry < end; entry++) {
@@ -204,9 +193,10 @@ static void take_change(Entry *entry, const Change *change, double sign) {
     if (isfinite(change->estimate))
         entry->net_loss = sign * (change->estimate - change->clock);
     if (isfinite(change->freedom))
-        entry->noise =
-            (Uncertainty){(float)change_margin(change), (float)change->own, (float)change->freedom,
-                          (float)sqrt(change->shared), (float)sqrt(change->unsteady)};
+        entry->noise = (Uncertainty){
+            (float)change_margin(change), (float)change->own,
+            (float)change->freedom,       (float)greater(change_half_width(change), change->drift),
+            (float)sqrt(change->shared),  (float)sqrt(change->unsteady)};
 }
 
 // The pair that compares the entry with the best already, if one of them is the baseline.
@@ -232,7 +222,6 @@ static Contrast contrast_with_best(const Standing *standing, const Entry *entry)
     return contrast;
 }
 
-// Applies the model of the variant's own pair to its contrasts with each state's best.
 static void compare_with_best(const Group *group, size_t variant, NoiseModel *model) {
     NoiseGroup noise = {mem_resize(NULL, group->row_count, sizeof(Contrast)),
                         mem_resize(NULL, group->row_count, sizeof(Change)), group->row_count};
@@ -240,14 +229,10 @@ static void compare_with_best(const Group *group, size_t variant, NoiseModel *mo
         const Standing *standing = group->rows[i].standing;
         noise.contrasts[i] = contrast_with_best(standing, standing_entry(standing, variant));
     }
-    model->tests = model->tests > noise.count ? model->tests : noise.count;
-    model->benchmarks += !model->benchmarks;
     noise_apply(model, &noise);
     for (size_t i = 0; i < noise.count; i++) {
-        Standing *standing = (Standing *)group->rows[i].standing;
+        const Standing *standing = group->rows[i].standing;
         Entry *entry = (Entry *)standing_entry(standing, variant);
-        if (model->benchmarks > standing->benchmarks)
-            standing->benchmarks = model->benchmarks;
         if (!has_loss(standing, entry))
             continue;
         const Row *pair = pair_with_best(standing, entry);
@@ -276,16 +261,19 @@ void standings_apply_noise(Standings *all, const Groups *groups, const NoiseMode
     if (fit == all->fit)
         return;
     all->fit = fit;
-    NoiseModel model = {0};
+    // One model for all, so that equal losses are judged alike.
+    NoiseModel model = noise_model_common(models, groups->items[0]->matches->source_count);
+    for (size_t g = 0; g < groups->count; g++) // the baseline may lack most states
+        if (model.tests < groups->items[g]->row_count)
+            model.tests = groups->items[g]->row_count;
     for (size_t i = 0; i < all->count; i++) {
-        all->items[i].benchmarks = 0;
+        all->items[i].benchmarks = model.benchmarks;
         set_centers(&all->items[i]);
     }
     for (size_t g = 0; g < groups->count; g++) {
         const Group *group = groups->items[g];
-        noise_model_adopt(&model, &models[group->variant]);
         compare_with_best(group, group->variant, &model);
-        if (!group->pair) // which has all of the baseline's states
+        if (group_has_all_of_baseline(group))
             compare_with_best(group, group->sources[REF], &model);
     }
     for (size_t i = 0; i < all->count; i++)
@@ -324,7 +312,8 @@ static void judge_standing(void *context, size_t index) {
     standing->beaten = 0;
     for (Entry *entry = standing->entries; entry < standing->entries + standing->count; entry++) {
         entry->is_beaten =
-            change_is_clear(entry->net_loss, entry->noise.margin, standing->tolerance);
+            change_is_clear(entry->net_loss, entry->noise.margin, standing->tolerance) ||
+            change_is_clear(entry->net_loss - entry->noise.reach, 0, standing->tolerance);
         standing->beaten += entry->is_beaten;
     }
 }
@@ -344,8 +333,10 @@ double standing_center(const Standing *standing, size_t variant) {
 
 Status standing_status(const Standing *standing, size_t variant) {
     const Entry *entry = standing_entry(standing, variant);
+    if (!entry)
+        return standing->baseline->pair->states[REF] ? STATUS_REMOVED : STATUS_COUNT;
     if (entry != standing->baseline)
-        return entry ? entry->pair->verdict.status : STATUS_COUNT;
+        return entry->pair->verdict.status;
     if (!entry->pair->states[REF])
         return STATUS_COUNT;
     if (entry_is_measured(entry))

@@ -1,6 +1,7 @@
 // One state in each of three or more variants: which is best, and which of the others the judgement
-// of a pair would call slower than that one. A state has a row, here called a pair, for the
-// baseline against each other variant. Standings live in the arena of those rows.
+// of a pair would call, or suspect to be, slower than that one. A state has a row, here called a
+// pair, for the baseline against each other variant, where either has it; in a search, only where
+// that variant has it. Standings live in the arena of those rows.
 #pragma once
 
 #include "core/judge/noise.h"
@@ -11,6 +12,7 @@
 // The noise in the difference between a variant and the best, as in Change.
 typedef struct {
     float margin, own, freedom;
+    float reach;            // half the width of its 95% interval
     float shared, unsteady; // standard errors, unlike `own`
 } Uncertainty;
 
@@ -20,9 +22,10 @@ typedef struct {
     double net_loss; // without the part that the clock explains
     double center;   // NAN if it did not measure the state, or failed
     uint32_t variant;
-    bool is_beaten, has_failed;
-    Uncertainty noise; // the best has that of the next best
-    const Row *pair;   // the baseline's is any in which it is REF
+    bool is_beaten;
+    Uncertainty noise;   // the best has that of the next best
+    const Row *pair;     // the baseline's is any in which it is REF
+    const char *failure; // why it cannot win; or NULL
     SideFigures figures;
 } Entry;
 
@@ -33,7 +36,6 @@ typedef struct Standing {
     const Entry *best; // NULL if none measured the state
     size_t measured;   // the entries that have a centre
     size_t beaten;     // of those
-    double most_loss;
     double tolerance;  // as in Judgement, at the best's centre
     size_t benchmarks; // in the whole comparison, as in NoiseModel
     const MetricInfo *metric;
@@ -55,7 +57,7 @@ void standings_apply_noise(Standings *all, const Groups *groups, const NoiseMode
 // Once the groups have been judged.
 void standings_judge(const Standings *all, int jobs);
 
-// NULL if neither the variant nor the baseline has the state.
+// NULL if the variant is not the baseline, and has no pair.
 const Entry *standing_entry(const Standing *standing, size_t variant);
 
 static inline Side entry_side(const Entry *entry) {
@@ -71,8 +73,9 @@ static inline bool entry_leads(const Entry *entry) {
     return entry_is_measured(entry) && !entry->is_beaten;
 }
 
+// A variant that failed has taken part, and lost.
 static inline bool standing_is_contested(const Standing *standing) {
-    return standing->measured > 1;
+    return standing->measured > (standing->has_failure ? 0 : 1);
 }
 
 static inline size_t standing_best(const Standing *standing) {

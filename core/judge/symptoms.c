@@ -28,15 +28,7 @@ const char *row_new_symptom(const Row *row, Side side, size_t run) {
     return NULL;
 }
 
-const char *row_first_symptom(const Row *row, Side side) {
-    const char *symptom = NULL;
-    for (size_t i = 0; i < row->runs[side].count && !symptom; i++)
-        symptom = row_new_symptom(row, side, row->runs[side].items[i].number);
-    return symptom;
-}
-
-// That of the run whose value is the median; NAN if there is none.
-static double work_of(const Row *row, Side side) {
+double row_work(const Row *row, Side side) {
     const Run *run = row->runs[side].middle;
     if (!run || !run->metric->info->work)
         return NAN;
@@ -44,7 +36,7 @@ static double work_of(const Row *row, Side side) {
     return metric_mean_or_value(state_metric(state, run->metric->info->work));
 }
 
-bool row_does_less_work(const Row *row, Side side) {
+bool work_is_less(double work, double other) {
     static const double CLEARLY_LESS = 0.75;
-    return work_of(row, side) < CLEARLY_LESS * work_of(row, other_side(side));
+    return work < CLEARLY_LESS * other;
 }

@@ -8,7 +8,7 @@
 // The text of a symptom, as in State, that the side's run has and most of the other side's runs do
 // not, or that a history's previous run does not; else NULL. The run must have the row's state.
 const char *row_new_symptom(const Row *row, Side side, size_t run);
-// The same for the first of the side's runs that has one.
-const char *row_first_symptom(const Row *row, Side side);
-// Whether the side's value is for clearly less work, by the metric that its MetricInfo names.
-bool row_does_less_work(const Row *row, Side side);
+// How much the run with the median value did, by the metric that its MetricInfo names; or NAN.
+double row_work(const Row *row, Side side);
+// Whether the first amount is clearly less.
+bool work_is_less(double work, double other);

@@ -91,6 +91,11 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
                   size_t source_count, const MatchRules *rules);
 void matches_release(Matches *matches);
 
+// Whether sources that are variants are more than paths could give, as in a tuning search.
+static inline bool matches_are_search(const Matches *matches) {
+    return matches->source_count > MOST_PATHS;
+}
+
 // The number of a source's first run, which is that of the runs before it.
 static inline size_t matches_first_run(const Matches *matches, size_t source) {
     RunRange span = matches->span;

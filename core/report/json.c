@@ -381,10 +381,8 @@ static void write_winners(Buf *out, const Dispatch *dispatch) {
 
 static void write_branch(Buf *out, const DispatchBranch *branch) {
     Strings specs = {0};
-    for (size_t i = 0; i < branch->test_count; i++) {
-        const DispatchTest *test = &branch->tests[i];
-        vec_push(&specs, string_printf("%s%s%s", test->name, test->sign, test->value));
-    }
+    for (size_t i = 0; i < branch->test_count; i++)
+        vec_push(&specs, mem_string(branch->tests[i].spec));
     json_separate(out, " ");
     buf_add(out, "{");
     index_member(out, "side", branch->variant);
@@ -411,7 +409,7 @@ static void write_dispatch(Buf *out, const Dispatch *dispatch) {
 }
 
 static void dispatch_members(Buf *out, const Selection *selection) {
-    DispatchQueue queue = dispatch_queue(selection->counted.items, selection->counted.count);
+    DispatchQueue queue = dispatch_queue(selection->focused.items, selection->focused.count);
     VEC(Dispatch) all = {0};
     Arena arena = {0};
     for (Dispatch next; dispatch_next(&queue, true, &next, &arena);)

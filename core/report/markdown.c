@@ -306,7 +306,6 @@ static bool is_followed_by_list(const Rendering *rendering, const Block *block) 
     return next && next->kind == BLOCK_LIST;
 }
 
-// In the short form, a list with a label counts the rest on its last line.
 static void write_fenced(const char *text, const char *language, const char *indent, Buf *out) {
     size_t run = longest_backtick_run(text, strlen(text)), fence = run < 3 ? 3 : run + 1;
     buf_add(out, indent);
@@ -319,6 +318,7 @@ static void write_fenced(const char *text, const char *language, const char *ind
     buf_add(out, "\n");
 }
 
+// In the short form, a list with a label counts the rest on its last line.
 static void write_list(const Rendering *rendering, const Block *list, Buf *out) {
     size_t start = out->length;
     for (const Block *item = list->children; item; item = item->next) {

@@ -59,7 +59,7 @@ static Block *add_rule(Block *list, const Highlight *last, Priority priority) {
 void add_dispatch_rules(Block *root, const Report *report) {
     Highlights *all = &root->document->highlights;
     all->validates = true;
-    while (all->selection->ranking.contests && highlights_add_rule(all))
+    while (highlights_add_rule(all))
         continue;
     VEC(const Highlight *) rules = {0};
     for (const Highlight *one = all->list.items; one < vec_end(&all->list); one++)

@@ -203,7 +203,7 @@ static void measure(const FileRows *rows, Row *row, Arena *arena) {
     const Criteria *criteria = &rows->made_for;
     row_measure(row, row->group->metric, arena);
     row->judgement.failure = row_find_failure(row);
-    row->is_cut_short = row_does_less_work(row, CMP);
+    row->is_cut_short = work_is_less(row_work(row, CMP), row_work(row, REF));
     bool needs_interval = !criteria->without_intervals || runs_decide(row);
     if (row_declares_samples(row) && (needs_interval || criteria->rule->uses_samples))
         measure_with_samples(rows, row, needs_interval, arena);
@@ -534,7 +534,7 @@ static void judge_shown_group(void *context, size_t index) {
 // A tuning search has thousands of short groups, which the threads share instead of their rows.
 void file_rows_judge(FileRows *rows, const Criteria *criteria) {
     Ruling ruling = {&rows->groups, NULL, criteria, rows->judged_by == criteria->rule};
-    bool is_search = rows->standings.count && rows->matches.source_count > MOST_PATHS;
+    bool is_search = rows->standings.count && matches_are_search(&rows->matches);
     int jobs = is_search ? rows->groups.items[0]->jobs : 1;
     rows->judged_by = criteria->rule;
     for (size_t g = 0; g < rows->others.count; g++)

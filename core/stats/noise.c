@@ -518,6 +518,29 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     return change;
 }
 
+NoiseModel noise_model_common(const NoiseModel *models, size_t count) {
+    NoiseModel common = {.benchmarks = 1};
+    double *values = mem_resize(NULL, count, sizeof *values);
+    for (NoiseKind kind = 0; kind < NOISE_FITTED_KINDS; kind++) {
+        for (NoiseTerm term = 0; term <= TERM_COUNT; term++) { // the last is the correlation
+            size_t found = 0;
+            for (const NoiseModel *each = models; each < models + count; each++)
+                if (each->tests || (!found && each + 1 == models + count))
+                    values[found++] =
+                        term < TERM_COUNT ? each->scales[kind][term] : each->correlations[kind];
+            *(term < TERM_COUNT ? &common.scales[kind][term] : &common.correlations[kind]) =
+                value_at_rank(values, found, found / 4);
+        }
+    }
+    for (const NoiseModel *each = models; each < models + count; each++) {
+        common.tests = each->tests > common.tests ? each->tests : common.tests;
+        common.benchmarks =
+            each->benchmarks > common.benchmarks ? each->benchmarks : common.benchmarks;
+    }
+    free(values);
+    return common;
+}
+
 void noise_model_adopt(NoiseModel *model, const NoiseModel *other) {
     memcpy(model, other, offsetof(NoiseModel, quantiles));
 }

@@ -106,6 +106,9 @@ Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_coun
 void contrast_set_traced(Contrast *contrast);
 
 NoiseModel noise_fit(const NoiseGroup *groups, size_t count);
+// What several fits to pairs on one machine have in common: the lower quartile of each scale, since
+// with single runs real differences inflate some. There must be one.
+NoiseModel noise_model_common(const NoiseModel *models, size_t count);
 // Takes the other's fit, and keeps its own cache.
 void noise_model_adopt(NoiseModel *model, const NoiseModel *other);
 // Equal for models that give the same changes.

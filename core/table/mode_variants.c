@@ -3,7 +3,13 @@
 #include "core/table/mode.h"
 #include "core/words/variant_text.h"
 
-enum { WIDEST_TITLE = 14, WHOLE_TITLE = 60, CHANGE_WIDTH = 7, VALUE_WIDTH = 10 };
+enum {
+    WIDEST_TITLE = 14,
+    WIDEST_IN_SEARCH = 19,
+    WHOLE_TITLE = 60,
+    CHANGE_WIDTH = 7,
+    VALUE_WIDTH = 10
+};
 
 static void occurrence_cell(Cell *cell) {
     buf_printf(&cell->text, "%u", cell_row(cell)->occurrence + 1);
@@ -46,7 +52,9 @@ static void screen_cell(Cell *cell) {
 
 static void add_variant_column(Table *table, size_t variant, void (*fill)(Cell *), int width) {
     Buf title = {0};
-    variant_title_within(table->selection, variant, WIDEST_TITLE, &title);
+    variant_title_within(
+        table->selection, variant,
+        selection_hides_variants(table->selection) ? WIDEST_IN_SEARCH : WIDEST_TITLE, &title);
     table_add_column(table, (Column){variant_title(table->selection, variant), COLUMN_OF_FIGURES,
                                      fill, variant, buf_text(&title), KEEP_IN_TURN,
                                      .width = max_int(width, text_width(buf_text(&title)))});

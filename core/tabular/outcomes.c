@@ -27,6 +27,10 @@ bool name_is_of_passes(const char *name) {
                                " passed correct correctness valid success ok verified allclose ");
 }
 
+bool name_is_of_check(const char *name) {
+    return text_is_one_of(name, " check verify verification validation ");
+}
+
 // A code or a count, as "rc" and "num_errors" are. "max_errors" is an option.
 static bool name_is_of_failures(const char *name) {
 #define FAILURES " error errno fail failed failure mismatch mismatches oom wrong incorrect "
@@ -188,7 +192,7 @@ static bool name_may_tell_of_fault(const char *name) {
 SymptomTest *symptom_test_for(const char *name, bool has_numbers) {
     if (name_is_of_passes(name))
         return of_pass;
-    if (text_is_one_of(name, " check verify verification validation "))
+    if (name_is_of_check(name))
         return of_check;
     if (name_may_tell_of_fault(name))
         return of_remark;

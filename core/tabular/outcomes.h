@@ -5,6 +5,8 @@
 
 // As "correct" and "tests_passed" are, which hold a flag or a count.
 bool name_is_of_passes(const char *name);
+// As "check" is, whose flag may be an outcome or an option.
+bool name_is_of_check(const char *name);
 // As "max_abs_error" is: how far a result is from the right one.
 bool name_is_of_residual(const char *name);
 // OUTCOME_UNKNOWN unless the name is that of an outcome, and the text is one.

@@ -183,7 +183,8 @@ Role role_by_hints(const Place *place) {
         if (name_is_of_work_for(column->name, values->items[i]))
             return ROLE_MEASUREMENT;
     if (name_is_of_platform(column->name) || name_is_of_run(column->name) ||
-        name_is_of_remark(column->name) || (survey->hashes && survey->hashes == survey->words) ||
+        name_is_of_remark(column->name) || (name_is_of_check(column->name) && !survey->numbers) ||
+        (survey->hashes && survey->hashes == survey->words) ||
         (survey_is_numeric(survey) && name_is_of_iterations(column->name)))
         return ROLE_NOTE;
     if (!survey_is_numeric(survey) ||

@@ -439,7 +439,6 @@ static bool has_numbers(const Maker *maker) {
 ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const TableRequest *request,
                               const Cancellation *cancellation, Builder *builder, Error *error) {
     Maker maker = {cells, roles, builder, error,
-
                    .measurements = measurements_of(cells, roles, request, builder)};
     maker.variant_axis = cells_unused_name(cells, VARIANT_AXIS, &maker.arena);
     maker.checks.measurements = &maker.measurements;

@@ -42,6 +42,21 @@ DrillDownFilter view_drill_into_finding(View *view, const Finding *finding) {
     return drill;
 }
 
+static void start_marks(View *view, DrillDownFilter *drill) {
+    drill->has_marked = true;
+    drill->marked = view->marked;
+    view->marked = (Marks){0};
+}
+
+DrillDownFilter view_drill_into_rows(View *view, const Finding *finding) {
+    DrillDownFilter drill = start(view);
+    start_marks(view, &drill);
+    for (size_t i = 0; i < finding->row_count; i++)
+        marks_toggle(&view->marked, finding->rows[i]);
+    view_focus_on(view, finding->group, finding_is_of_one_device(finding));
+    return drill;
+}
+
 static bool lacks_axes_of(const Row *row, const View *view, const Pivot *pivot,
                           const PivotCell *cell) {
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
@@ -56,9 +71,7 @@ static bool lacks_axes_of(const Row *row, const View *view, const Pivot *pivot,
 // No axis filter can select the rows that lack an axis, so a "(none)" cell marks its rows instead.
 static void list_lacking(View *view, const Selection *selection, const PivotCell *cell,
                          DrillDownFilter *drill) {
-    drill->has_marked = true;
-    drill->marked = view->marked;
-    view->marked = (Marks){0};
+    start_marks(view, drill);
     for (size_t i = 0; i < selection->counted.count; i++) {
         const Row *row = selection->counted.items[i];
         if (lacks_axes_of(row, view, &selection->pivot, cell) && !marks_include(&view->marked, row))

@@ -12,6 +12,8 @@ typedef struct {
 } DrillDownFilter;
 
 DrillDownFilter view_drill_into_finding(View *view, const Finding *finding);
+// Just its own rows, which for a branch of a dispatch rule no filter selects.
+DrillDownFilter view_drill_into_rows(View *view, const Finding *finding);
 DrillDownFilter view_drill_into_cell(View *view, const Selection *selection, const PivotCell *cell);
 
 // Undoes the drill-down and releases it. Filters that the user has added since then stay.

@@ -144,7 +144,8 @@ typedef struct {
 // NULL for a row that the view hides.
 static PivotCell *cell_for(Grouper *grouper, const Row *row) {
     Pivot *pivot = grouper->pivot;
-    if (!view_shows_status(grouper->view, row) || !view_shows_diff(grouper->view, row))
+    if (!view_shows_status(grouper->view, row) || !view_shows_diff(grouper->view, row) ||
+        (grouper->view->marked.count && !marks_include(&grouper->view->marked, row)))
         return NULL;
     size_t at[MOST_GROUPING_AXES] = {0};
     for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
@@ -218,7 +219,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
         if (cell)
             add_row(cell, rows[i]);
     }
-    if (count && rows[0]->standing)
+    if (pivot->cells.count && rows[0]->standing)
         rank_cells(&grouper, rows, count);
     if (count && rows[0]->standing && view->grouping.kind == GROUPING_HEAT_MAP)
         dispatch_cells(&grouper, rows, count);

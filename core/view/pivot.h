@@ -46,7 +46,8 @@ typedef struct {
     Arena arena;
 } Pivot;
 
-// Groups the rows that pass the view's status and %Diff filters. They must be in input order.
+// Groups the rows that pass the view's marks, status and %Diff filters. They must be in input
+// order.
 void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count);
 void pivot_release(Pivot *pivot);
 

@@ -58,6 +58,8 @@ static void select_rows(Selection *selection, const Group *group) {
         if (!passes[i] || is_dropped(&view->compat, row) || !row_is_first(row))
             continue;
         selection->scope.items[selection->scope.count++] = row;
+        if (selection->has_variants && section.in_focus)
+            vec_push(&selection->focused, row);
         if (view->marked.count && !marks_include(&view->marked, row))
             continue;
         selection->rows_after[STAGE_AXES]++;
@@ -201,7 +203,10 @@ bool selection_is_one_benchmark(const Selection *selection) {
 void selection_regroup(Selection *selection) {
     pivot_release(&selection->pivot);
     selection->pivot = (Pivot){0};
-    if (selection->view->grouping.kind)
+    if (selection->view->grouping.kind && selection->has_variants)
+        pivot_init(&selection->pivot, selection->view, selection->focused.items,
+                   selection->focused.count);
+    else if (selection->view->grouping.kind)
         pivot_init(&selection->pivot, selection->view, selection->counted.items,
                    selection->counted.count);
 }
@@ -256,6 +261,7 @@ void selection_release(Selection *selection) {
     vec_release(&selection->counted);
     vec_release(&selection->scope);
     vec_release(&selection->gated);
+    vec_release(&selection->focused);
     findings_release(&selection->scope_findings);
     findings_release(&selection->findings);
     vec_release(&selection->gpu_time.kernels);

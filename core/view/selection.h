@@ -47,6 +47,8 @@ typedef struct {
     // The rows that the regex, the benchmarks and the axis filters leave, whatever the display
     // filters: the focus, the marks, the statuses and the least %Diff. In input order.
     VEC(const Row *) scope;
+    // Of those, the ones in focus, if it has variants. Marks change no dispatch rule.
+    RowList focused;
     VEC(const Row *) gated; // of those, the ones that no entry accepts; set when a search starts
     bool is_searching_scope, is_searched;
     Findings scope_findings;        // of `gated`, if `is_searching_scope`; else the next serve

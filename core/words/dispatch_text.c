@@ -12,8 +12,8 @@ void branch_describe(const Dispatch *dispatch, size_t index, Buf *out) {
         buf_add(out, index ? "otherwise" : "always");
     for (size_t i = 0; i < branch->test_count; i++) {
         const DispatchTest *test = &branch->tests[i];
-        buf_printf(out, test->is_text ? "%s %s%s%s" : "%s %s %s %s", i ? " and" : "if", test->name,
-                   test->sign, test->value);
+        buf_printf(out, test->test == AXIS_IS ? "%s %s%s%s" : "%s %s %s %s", i ? " and" : "if",
+                   test->name, dispatch_test_sign(test), test->value);
     }
 }
 
@@ -30,7 +30,10 @@ void dispatch_describe(const Selection *selection, const Dispatch *dispatch, int
 
 void dispatch_describe_worth(const Selection *selection, const Dispatch *dispatch, int width,
                              Buf *out) {
-    if (dispatch->single == NO_VARIANT) {
+    if (dispatch->equals) {
+        buf_printf(out, "%zu other%s would do as well; ", dispatch->equals,
+                   plural(dispatch->equals));
+    } else if (dispatch->single == NO_VARIANT) {
         buf_add(out, "no one variant has all the rows; ");
     } else if (dispatch->count > 1) {
         buf_printf(out, "gains %s over ", format_size_of(dispatch->to_single).text);
@@ -64,15 +67,34 @@ static void write_identifier(const char *name, Buf *out) {
         buf_printf(out, "%c", isalnum((unsigned char)*name) || *name & 0x80 ? *name : '_');
 }
 
+// "a-b" and "a_b" must not be one variable, so the later gets its number.
+static void write_variable(const Group *group, const DispatchTest *test, Buf *out) {
+    Buf own = {0}, other = {0};
+    bool is_taken = false;
+    write_identifier(test->name, &own);
+    for (size_t i = 0; i < test->axis; i++) {
+        buf_truncate(&other, 0);
+        write_identifier(group->axes[i].name, &other);
+        is_taken |= text_equal(buf_text(&own), buf_text(&other));
+    }
+    buf_add(out, buf_text(&own));
+    if (is_taken)
+        buf_printf(out, "_%zu", test->axis + 1);
+    buf_release(&own);
+    buf_release(&other);
+}
+
 static void write_tests(const DispatchBranch *branch, Buf *out) {
     for (size_t i = 0; i < branch->test_count; i++) {
         const DispatchTest *test = &branch->tests[i];
         buf_add(out, i ? " && " : "if (");
-        write_identifier(test->name, out);
-        buf_printf(out, " %s %s", test->is_text ? "==" : test->sign,
-                   test->is_text ? "" : test->value);
-        if (test->is_text)
+        write_variable(branch->region.group, test, out);
+        if (test->test == AXIS_IS) {
+            buf_add(out, " == ");
             write_string(test->value, out);
+        } else {
+            buf_printf(out, " %s %s", dispatch_test_sign(test), test->value);
+        }
     }
     buf_add(out, branch->test_count ? ") " : "");
 }

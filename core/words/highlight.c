@@ -164,7 +164,7 @@ bool highlights_add_finding(Highlights *highlights) {
 bool highlights_add_rule(Highlights *highlights) {
     const Selection *selection = highlights->selection;
     if (!highlights->done++)
-        highlights->rules = dispatch_queue(selection->counted.items, selection->counted.count);
+        highlights->rules = dispatch_queue(selection->focused.items, selection->focused.count);
     Dispatch next;
     if (!dispatch_next(&highlights->rules, highlights->validates, &next, &highlights->arena))
         return false;

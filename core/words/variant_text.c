@@ -2,7 +2,6 @@
 
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
-#include "core/judge/symptoms.h"
 
 void variants_describe(const Selection *selection, Buf *out) {
     size_t count = selection->comparison->variants.count;
@@ -44,7 +43,7 @@ Label standing_value(const Standing *standing, size_t variant) {
         return quantity_format(standing->metric->unit, entry->center);
     if (!state_of(entry))
         return (Label){"absent"};
-    if (entry->has_failed || row_first_symptom(entry->pair, entry_side(entry)))
+    if (entry->failure)
         return (Label){"FAILED"};
     return state_of(entry)->skip_reason ? (Label){"skipped"} : (Label){"n/a"};
 }
@@ -55,23 +54,13 @@ Label standing_change(const Standing *standing, size_t variant) {
                                                                  : format_change(diff);
 }
 
-// Why a variant that has the state has no centre; or NULL.
-static const char *reason_of(const Entry *entry) {
-    Side side = entry_side(entry);
-    if (state_of(entry)->skip_reason)
-        return state_of(entry)->skip_reason;
-    if (row_first_symptom(entry->pair, side))
-        return row_first_symptom(entry->pair, side);
-    if (row_does_less_work(entry->pair, side))
-        return "it did less work";
-    return entry->has_failed ? "some of its runs or repetitions have no value" : NULL;
-}
-
 void standing_describe(const Selection *selection, const Standing *standing, size_t variant,
                        Buf *out) {
     const Entry *entry = standing_entry(standing, variant);
     buf_add(out, standing_value(standing, variant).text);
-    const char *reason = state_of(entry) ? reason_of(entry) : NULL;
+    const char *reason = NULL;
+    if (state_of(entry))
+        reason = entry->failure ? entry->failure : state_of(entry)->skip_reason;
     if (reason && *reason)
         buf_printf(out, ": %s", reason);
     if (!entry_is_measured(entry))
@@ -138,6 +127,9 @@ static const char *praise_of(const Ranking *ranking) {
         return "ranks first";
     if (ranking->is_by_totals)
         return "has the least total GPU time";
+    for (const Score *each = ranking->scores; each < ranking->scores + ranking->count; each++)
+        if (each->contests && each->loss / each->contests < ranking->first->cost * (1 - 1e-9))
+            return "is the best that has every contested row";
     return ranking->first->rows < ranking->rows ? "is best where it has rivals" : "is best overall";
 }
 
@@ -204,6 +196,8 @@ static void describe_winner(const Selection *selection, const Ranking *ranking, 
         buf_printf(out, " over %zu rows", ranking->contests);
     if (lost)
         buf_printf(out, ", but loses %zu", lost);
+    if (!next)
+        return;
     add_title(selection, "; next is ", next->variant, out);
     if (next->contests == ranking->contests && ranking->first->contests == ranking->contests)
         buf_printf(

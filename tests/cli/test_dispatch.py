@@ -88,7 +88,7 @@ def test_more_is_better():
 @pytest.mark.parametrize("seed", range(4))
 def test_every_statement_of_a_rule_is_true(seed):
     rng = random.Random(seed)
-    grid = {"T": "ABC", "N": (1, 2, 4, 8), "M": (16, 32)}
+    grid = {"T": ("A", "B", "[1, 2]"), "N": (1, 2, 4, 8), "M": (16, 32)}
     write_variants(grid, lambda *_, **__: rng.choice((1, 1.01, 2, 3)))
     found = report(*PATHS)
     (dispatch,) = found["dispatch"]
@@ -135,6 +135,17 @@ def test_the_chain_compiles_and_gives_the_best():
     subprocess.run(["g++", "rule.cc", "-o", "rule"], check=True)
     assert subprocess.run(["./rule"], capture_output=True, text=True).stdout == "zxy"
     assert "<pre>if (" in run(*PATHS, "--format", "html").stdout
+
+
+def test_two_axes_are_never_one_variable():
+    write_variants({"a-b": (1, 2), "a_b": (1, 2)}, lambda v, **a: 1 + (v != sum(a.values()) - 2))
+    text = run(*PATHS).stdout
+    assert "a_b " in text.split("```cpp")[1] and "a_b_2 " in text
+
+
+def test_a_rule_says_when_others_would_do():
+    write_variants({"N": (1, 2)}, lambda v, N: (1, 1.001, 2)[v])
+    assert "always x; 1 other would do as well; " in run(*PATHS).stdout
 
 
 def test_the_map_marks_a_row_that_the_rule_loses():

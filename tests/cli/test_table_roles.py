@@ -841,6 +841,15 @@ def test_appended_runs_of_aggregates_all_count():
     assert rows(*paths)[0]["cmp"]["center"] == pytest.approx(701.86e-6 / 3)
 
 
+def test_rows_that_lack_a_key_give_no_empty_finding():
+    paths = pair(*("n,m,time_ms\n" + "".join(
+        f"{n},{m},{1.125 * (factor if n in ('', 'auto') else 1 / factor) + rep / 1000}\n"
+        for n in ("", "auto", 8, 16) for m in (1, 2) for rep in range(3)
+    ) for factor in (1, 2)))
+    said = run(*paths, "--value", "time_ms").stdout
+    assert "2 SLOW rows are in no finding" in said and ": 0 rows" not in said
+
+
 def test_a_dash_is_no_error():
     paths = pair(*(f"op,time_ms,error\nadd,1.125,{cell}\n" for cell in ("", "-")))
     run(*paths, "--value", "time_ms", *GATE)

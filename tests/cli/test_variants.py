@@ -304,12 +304,14 @@ def test_the_best_must_beat_the_others(factors, tolerance, ranks, headline, base
     assert f"**{headline}" in run(*words).stdout
 
 
-def test_a_tie_is_what_the_pair_would_not_call_slow(h200):
+def test_a_tie_agrees_with_the_pair(h200):
     paths = [h200 / "after/round-1", h200 / "before/round-1", h200 / "before/round-2"]
     found = [row for row in rows(*paths) if row["best"] == 0]
     assert {row["values"][1]["tie"] for row in found} == {False, True}
     for row in found:
-        assert row["values"][1]["tie"] == (row["values"][1]["status"] != "SLOW")
+        assert (row["values"][1]["status"], row["values"][1]["tie"]) not in (
+            ("SLOW", True), ("SAME", False)
+        )
 
 
 def versus(*lines):
@@ -345,6 +347,44 @@ def test_a_variant_that_failed_in_one_round_does_not_win(order, second):
                 write(f"{name}/round-{number}/r.json", states)
     row = next(row for row in rows(*order) if row["file"] == "r.json" and row["axes"]["N"] == 1)
     assert order[row["best"]] == "y"
+
+
+@pytest.mark.parametrize("baseline", ["bad1", "good", "other"])
+@pytest.mark.parametrize(
+    "column, good, bad", [("rmse", 0.0012, "nan"), ("notes", "", "OOM"), ("check", True, False)]
+)
+def test_a_sign_of_failure_counts_whatever_the_baseline_shows(column, good, bad, baseline):
+    Path("t.csv").write_text(
+        f"impl,n,time_ms,{column}\nbad1,1,0.125,{bad}\nbad2,1,0.225,{bad}\n"
+        f"good,1,1.125,{good}\nslow,1,3.125,{good}\nother,2,1.125,{good}\n"
+    )
+    found = report("t.csv", "--value", "time_ms", "--versus", "impl", "--baseline", baseline)
+    assert [side["title"] for side in found["sides"] if side["wins"]] == ["good"]
+
+
+@pytest.mark.parametrize("others", [(), ("naive",)])
+def test_a_far_slower_variant_does_not_change_the_first(others):
+    times = {"fast": 1.125, "mid": 1.625, "slow": 2.125, **dict.fromkeys(others, 99.125)}
+    lines = [f"{impl},{n},{time},ok" for impl, time in times.items() for n in range(10)]
+    assert "fast ranks first, but lacks 1 of 10" in run(*versus(*lines[1:])).stdout
+    said = run(*versus(*lines[5:])).stdout
+    assert "mid is the best that has every contested row" in said
+
+
+@pytest.mark.parametrize("baseline", ["all", "k7"])
+def test_a_search_in_which_one_variant_has_all_the_rows(baseline):
+    lines = [f"all,{n},2.125,ok" for n in range(30)] + [f"k{n},{n},1.125,ok" for n in range(20)]
+    found = rows(*versus(*lines), "--baseline", baseline)
+    assert {row["axes"]["n"]: row["best"] for row in found} == {
+        n: n + 1 if n < 20 else 0 for n in range(30)
+    }
+    row = next(row for row in found if row["axes"]["n"] == 7)
+    assert row["values"][5]["status"] == "REMOVED" and not row["values"][0]["tie"]
+
+
+def test_a_failure_loses_the_row_to_its_one_rival():
+    words = versus("a,1,3.125,ok", "b,1,2.125,ok", "c,1,1.125,ok", "b,2,2.125,ok", "c,2,0.125,FAIL")
+    assert [side["rank"] for side in report(*words)["sides"]] == [3, 1, 2]
 
 
 def test_exact_counts_of_zero_are_ranked():

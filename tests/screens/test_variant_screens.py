@@ -22,7 +22,7 @@ def test_the_ranking_and_the_rules_lead_and_a_branch_opens():
         assert text.index("Ranking") < text.index("Dispatch rules") < text.index("1/16")
         assert terminal.line("F64  2^28").split()[-3].endswith("%*")
         terminal.type("Fjjjj\n")
-        terminal.wait("4 rows", "tile-64 is best overall", "T{ct}=F64")
+        terminal.wait("4 rows", "tile-64 is best overall", "if T=F64; else tile-128")
         terminal.press("Escape")
         terminal.wait("16 rows", "The rule: gains")
         terminal.type("?")

@@ -42,8 +42,7 @@ static const Highlights *find_branches(Explorer *explorer, int wanted) {
         highlights_release(branches);
     branches->selection = &explorer->selection;
     branches->validates = validates;
-    while (explorer->selection.ranking.contests && (int)branches->list.count < wanted &&
-           highlights_add_rule(branches))
+    while ((int)branches->list.count < wanted && highlights_add_rule(branches))
         continue;
     return branches;
 }
@@ -84,7 +83,10 @@ static bool draw_rules_in_brief(Explorer *explorer, Area *area) {
         highlight_name(all->selection, &all->list.items[i], names, &text);
         put_name(area_part(*area, 1, 0, names, 1), INK_ACCENT, buf_text(&text));
         buf_truncate(&text, 0);
-        dispatch_describe(all->selection, all->list.items[i].dispatch, words.width / 2, &text);
+        const Dispatch *rule = all->list.items[i].dispatch;
+        dispatch_describe(all->selection, rule,
+                          rule->count > 1 ? words.width / 2 : words.width - (int)strlen("always "),
+                          &text);
         int height = paragraph_height(buf_text(&text), words.width);
         fits = height <= area->height;
         put_paragraph(&words, INK_PLAIN, buf_text(&text));
@@ -219,7 +221,8 @@ static void move(Explorer *explorer, Motion motion) {
 static void enter(Explorer *explorer) {
     const Highlight *branch = current_branch(explorer);
     if (branch) {
-        highlight_drill_into(explorer, branch, &state_of(explorer)->list);
+        drill_down(explorer, view_drill_into_rows(explorer->view, &branch->region),
+                   &state_of(explorer)->list, NULL);
         return;
     }
     follow_cursor(explorer);
