@@ -86,6 +86,8 @@ static bool add_part(Report *report, const Segment *segment) {
         if (!segment->is_grown || report->space.sums.terms[row].sum > 0)
             inside.rows[inside.count++] = row;
     }
+    if (!inside.count) // no region sets a row apart by an axis that it lacks
+        return false;
     for (size_t i = 0; i < inside.count; i++)
         report->is_described[inside.rows[i]] |=
             accounts_for(level.change, &report->observations[inside.rows[i]]);
@@ -219,9 +221,7 @@ static void report_rows_left(Report *report, Status status) {
             is_wanted[row] &= !levels_are_distinct(report->observations[row].change,
                                                    report->observations[seed].change);
         Segment segment = grow_from(report, seed, is_wanted);
-        // No region sets a row apart by an axis that it lacks, so the seed may be in none.
-        report->is_described[seed] = true;
-        if (segment.own.count && is_worth_listing(report, &segment))
+        if (is_worth_listing(report, &segment))
             add_part(report, &segment);
         for (size_t k = 0; k < segment.own.count; k++)
             report->is_described[segment.own.rows[k]] = true;
