@@ -115,8 +115,10 @@ static int by_place(const void *a, const void *b) {
 // Sorts the cells by their axis values. A pivot table, unlike a heat map, then follows the view's
 // sort key.
 static void order_cells(Pivot *pivot, const View *view) {
+    if (!pivot->cells.items)
+        return;
     vec_sort(&pivot->cells, by_place);
-    if (view->grouping.kind == GROUPING_HEAT_MAP || !pivot->cells.count)
+    if (view->grouping.kind == GROUPING_HEAT_MAP)
         return;
     size_t count = pivot->cells.count;
     const PivotCell *cells = arena_copy(&pivot->arena, pivot->cells.items, count, sizeof *cells);
