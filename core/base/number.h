@@ -96,3 +96,10 @@ Label format_change(double fraction);
 typedef struct {
     double low, high;
 } Range;
+
+#define NO_RANGE ((Range){NAN, NAN})
+
+// The range, widened to hold `low` and `high`. Any of the four may be NAN, for none.
+static inline Range range_with(Range range, double low, double high) {
+    return (Range){fmin(range.low, low), fmax(range.high, high)};
+}

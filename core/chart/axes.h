@@ -8,13 +8,6 @@
 // How far inside a plot to stop drawing. On a terminal, its bottom edge is in the line below.
 #define INSIDE_EDGE 0.05
 
-#define NO_RANGE ((Range){NAN, NAN})
-
-// The range, widened to hold `low` and `high`. Any of the four may be NAN, for none.
-static inline Range range_with(Range range, double low, double high) {
-    return (Range){fmin(range.low, low), fmax(range.high, high)};
-}
-
 // The range, with a margin so that nothing lies on its edge.
 Range range_padded(Range range, bool is_log);
 

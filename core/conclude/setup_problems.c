@@ -112,8 +112,12 @@ static void add_failed_variants(const Selection *selection, Problems *problems) 
     size_t *failures = mem_zeroed(count, sizeof *failures);
     for (size_t i = 0; i < selection->counted.count; i++) {
         const Standing *standing = selection->counted.items[i]->standing;
-        for (size_t k = 0; standing && standing->has_failure && k < standing->count; k++)
-            failures[standing->entries[k].variant] += standing->entries[k].failure != NULL;
+        if (!standing || !(standing->has_failure || standing->all_lost_runs))
+            continue;
+        for (const Entry *each = standing->entries; each < standing->entries + standing->count;
+             each++)
+            failures[each->variant] +=
+                each->failure || (standing->all_lost_runs && entry_is_measured(each));
     }
     size_t most_named = selection_hides_variants(selection) ? 2 : count;
     Buf cause = {0};

@@ -230,10 +230,6 @@ static void report_rows_left(Report *report, Status status) {
 
 // ---- How far the rows moved: a range of percentages, or a fixed cost ----
 
-static Range range_with(Range range, double value) {
-    return (Range){lesser(range.low, value), greater(range.high, value)};
-}
-
 static double difference_of(const Row *row) {
     return row->judgement.centers[CMP] - row->judgement.centers[REF];
 }
@@ -264,8 +260,10 @@ static bool is_fixed_cost(const Row *const *rows, size_t count) {
 void finding_measure(Finding *finding) {
     Range changes = {INFINITY, -INFINITY}, costs = changes;
     for (size_t i = 0; i < finding->row_count; i++) {
-        changes = range_with(changes, finding->rows[i]->judgement.change.center);
-        costs = range_with(costs, difference_of(finding->rows[i]));
+        double change = finding->rows[i]->judgement.change.center;
+        double cost = difference_of(finding->rows[i]);
+        changes = range_with(changes, change, change);
+        costs = range_with(costs, cost, cost);
     }
     finding->changes = changes;
     finding->fixed_cost = is_fixed_cost(finding->rows, finding->row_count) ? costs : (Range){0};

@@ -8,7 +8,7 @@
 typedef struct {
     size_t count;
     Map symptoms; // how many have each
-    double fewest_gaps, usual_work;
+    double fewest_lost_runs, fewest_gaps, usual_work;
 } Rivals;
 
 typedef struct {
@@ -31,6 +31,10 @@ static size_t count_table_runs(const Entry *entry) {
     return runs->items->result->tool == TOOL_PLAIN_TABLE ? runs->count : 0;
 }
 
+static double count_lost_runs(const Entry *entry) {
+    return (double)row_count_lost_runs(entry->pair, entry_side(entry));
+}
+
 static void tally_symptoms(Rivals *rivals, const Entry *entry) {
     for (size_t run = 0; run < count_table_runs(entry); run++) {
         const State *state = state_in(entry, run);
@@ -43,7 +47,7 @@ static void tally_symptoms(Rivals *rivals, const Entry *entry) {
 }
 
 static Rivals rivals_in(const Standing *standing) {
-    Rivals rivals = {.fewest_gaps = INFINITY, .usual_work = NAN};
+    Rivals rivals = {.fewest_lost_runs = INFINITY, .fewest_gaps = INFINITY, .usual_work = NAN};
     VEC(double) work = {0};
     for (const Entry *entry = standing->entries; entry < standing->entries + standing->count;
          entry++) {
@@ -51,6 +55,7 @@ static Rivals rivals_in(const Standing *standing) {
             continue;
         rivals.count++;
         tally_symptoms(&rivals, entry);
+        rivals.fewest_lost_runs = lesser(rivals.fewest_lost_runs, count_lost_runs(entry));
         rivals.fewest_gaps =
             lesser(rivals.fewest_gaps, row_count_gaps(entry->pair, entry_side(entry)));
         if (is_good(row_work(entry->pair, entry_side(entry))))
@@ -66,10 +71,13 @@ static const char *failure_among(const Rivals *rivals, const Entry *entry) {
     for (size_t run = 0; rivals->symptoms.count && run < count_table_runs(entry); run++) {
         const State *state = state_in(entry, run);
         for (const Field *each = state->texts; each < state->texts + state->text_count; each++)
-            if (((const Tally *)map_get(&rivals->symptoms, each->name))->count < rivals->count)
+            if (state->may_be_stub ||
+                ((const Tally *)map_get(&rivals->symptoms, each->name))->count < rivals->count)
                 return each->text;
     }
     Side side = entry_side(entry);
+    if (count_lost_runs(entry) > rivals->fewest_lost_runs)
+        return "some of its runs have no value";
     if (row_count_gaps(entry->pair, side) > rivals->fewest_gaps)
         return "some of its repetitions have no value";
     bool is_cut_short = side == CMP && entry->pair->is_total && entry->pair->is_cut_short;
@@ -81,9 +89,10 @@ static const char *failure_among(const Rivals *rivals, const Entry *entry) {
 void standing_find_failures(Standing *standing) {
     Entry *end = standing->entries + standing->count;
     for (Entry *entry = standing->entries; entry < end; entry++)
-        entry->failure = row_side_failure(entry->pair, entry_side(entry));
+        entry->failure = row_side_error(entry->pair, entry_side(entry));
     Rivals rivals = rivals_in(standing);
     standing->has_failure = false;
+    standing->all_lost_runs = rivals.count && rivals.fewest_lost_runs > 0;
     for (Entry *entry = standing->entries; entry < end; entry++) {
         if (is_rival(entry))
             entry->failure = failure_among(&rivals, entry);

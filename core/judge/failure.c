@@ -123,22 +123,26 @@ Failure row_find_failure(const Row *row) {
     return runs_lost_by_shard(row) ? FAILURE_MISSING : FAILURE_NONE;
 }
 
-const char *row_side_failure(const Row *row, Side side) {
-    const RunList *runs = &row->runs[side];
-    if (!row->states[side])
-        return NULL;
-    bool is_partial = side == CMP ? row->group->lost_rounds : row->group->ref_lost_rounds;
-    size_t complete = runs->count;
+const char *row_side_error(const Row *row, Side side) {
     RunRange span = row_span(row, side);
-    for (size_t run = span.first; run < span.end; run++) {
+    for (size_t run = span.first; row->states[side] && run < span.end; run++) {
         const State *state = series_state(row->series, run);
         if (state && state->has_error)
             return state->skip_reason;
-        complete += state && state->is_too_fast && !has_run(row, side, run);
-        is_partial |= state && state_was_skipped(state) && !state_was_skipped(row->states[side]);
     }
-    return is_partial || (runs->count && complete < runs->total) ? "some of its runs have no value"
-                                                                 : NULL;
+    return NULL;
+}
+
+size_t row_count_lost_runs(const Row *row, Side side) {
+    size_t complete = row->runs[side].count, skips = 0, total = row->runs[side].total;
+    RunRange span = row_span(row, side);
+    for (size_t run = span.first; run < span.end; run++) {
+        const State *state = series_state(row->series, run);
+        complete += state && state->is_too_fast && !has_run(row, side, run);
+        skips += state && state_was_skipped(state) && !state_was_skipped(row->states[side]);
+    }
+    return (side == CMP ? row->group->lost_rounds : row->group->ref_lost_rounds) +
+           (complete + skips < total ? total - complete : skips);
 }
 
 void group_note_lost_rounds(Group *group, size_t in_ref, size_t count) {

@@ -13,9 +13,10 @@ static inline bool row_may_come_and_go(const Row *row) {
 // For a row that has been measured.
 Failure row_find_failure(const Row *row);
 
-// For either side, whatever the other did: the error that it reported, or that it measured the
-// state in only some of its runs; else NULL.
-const char *row_side_failure(const Row *row, Side side);
+// For either side, whatever the other did: the error that it reported, or NULL.
+const char *row_side_error(const Row *row, Side side);
+// The runs with no value, of a side that has some with one.
+size_t row_count_lost_runs(const Row *row, Side side);
 // The repetitions with no value, as a mean over a side's runs.
 double row_count_gaps(const Row *row, Side side);
 

@@ -2,9 +2,15 @@
 
 #include "core/judge/pooling.h"
 
-// As in the penalised average runtime of solver competitions, a variant that has no part in a
-// contest counts as four times as bad as the best there.
-static const double PENALTY = 2 * M_LN2;
+// As in the penalised average runtime of solver competitions, the loss of a variant that has no
+// part in a contest: twice as bad as the worst there, and at least four times as bad as the best.
+static double penalty_in(const Standing *standing) {
+    double worst = M_LN2;
+    for (size_t k = 0; k < standing->count; k++)
+        if (entry_is_measured(&standing->entries[k]))
+            worst = greater(worst, standing->entries[k].loss);
+    return worst + M_LN2;
+}
 
 // Makes a score for each variant that measured some row. Returns their indices by variant, which
 // the caller frees.
@@ -36,7 +42,9 @@ static bool is_above_zero(const Standing *standing) {
     return true;
 }
 
-static void add_row(Ranking *ranking, const Standing *standing, const uint32_t *indices) {
+// Returns the row's penalty, and takes it from the cost of each variant that does not incur it.
+static double add_row(Ranking *ranking, const Standing *standing, const uint32_t *indices) {
+    double penalty = standing_is_contested(standing) ? penalty_in(standing) : 0;
     bool is_complete = standing->measured == ranking->count;
     bool is_common = is_complete && is_above_zero(standing);
     ranking->metric = ranking->metric ? ranking->metric : standing->metric;
@@ -61,9 +69,11 @@ static void add_row(Ranking *ranking, const Standing *standing, const uint32_t *
         score->wins += entry == standing->best;
         score->ties += entry != standing->best && !entry->is_beaten;
         score->loss += entry->loss;
+        score->cost -= penalty;
         score->clear_loss += entry->is_beaten ? entry->loss : 0;
         score->most_loss = greater(score->most_loss, entry->loss);
     }
+    return penalty;
 }
 
 static bool comes_before(const Score *a, const Score *b) {
@@ -79,12 +89,13 @@ Ranking ranking_of(const Row *const *rows, size_t count, Arena *arena) {
         return (Ranking){0};
     Ranking ranking = {.baseline = rows[0]->group->sources[REF]};
     uint32_t *indices = add_scores(&ranking, rows, count, arena);
+    double penalties = 0;
     for (size_t i = 0; i < count; i++)
         if (rows[i]->standing->best)
-            add_row(&ranking, rows[i]->standing, indices);
-    double contests = (double)ranking.contests;
+            penalties += add_row(&ranking, rows[i]->standing, indices);
     for (Score *score = ranking.scores; score < ranking.scores + ranking.count; score++) {
-        score->cost = (score->loss + PENALTY * (contests - score->contests)) / greater(contests, 1);
+        score->cost =
+            (score->cost + penalties + score->loss) / greater((double)ranking.contests, 1);
         if (!ranking.first || comes_before(score, ranking.first))
             ranking.first = score;
     }
@@ -105,6 +116,7 @@ const Score *ranking_next(const Ranking *ranking) {
 
 typedef struct {
     double count, tolerance, loss; // the last is net
+    double spared;                 // the penalties that it does not incur
     PooledNoise noise;
 } VariantSums;
 
@@ -123,6 +135,7 @@ static Contests sum_contests(const Row *const *rows, size_t count) {
         if (!standing_is_contested(standing) || isinf(standing->tolerance))
             continue;
         vec_push(&standings, standing);
+        double penalty = penalty_in(standing);
         for (size_t k = 0; k < standing->count; k++) {
             const Entry *entry = &standing->entries[k];
             if (!entry_is_measured(entry))
@@ -131,6 +144,7 @@ static Contests sum_contests(const Row *const *rows, size_t count) {
             own->count++;
             own->tolerance += standing->tolerance;
             own->loss += entry->net_loss;
+            own->spared += penalty;
             pooled_add(&own->noise, rows[i]->group->match, &entry->noise);
         }
     }
@@ -139,17 +153,23 @@ static Contests sum_contests(const Row *const *rows, size_t count) {
     return all;
 }
 
-// Over the contests of the one that has more.
+// Of their mean losses in their own contests, as a sum over those of the one that has more.
 static Difference difference_of(const Contests *all, const Score *first, const Score *second) {
     const VariantSums *a = &all->sums[first->variant], *b = &all->sums[second->variant];
     const VariantSums *fuller = a->count >= b->count ? a : b;
-    double gain = b->loss - a->loss + PENALTY * (a->count - b->count);
-    return (Difference){fuller->count, fuller->tolerance, gain, {a->noise, b->noise}};
+    double gain = b->loss / greater(b->count, 1) - a->loss / greater(a->count, 1);
+    return (Difference){
+        fuller->count, fuller->tolerance, gain * fuller->count, {a->noise, b->noise}};
 }
 
-// One that met no rival ties with none that did.
+// They must be close both as measured and with the penalties. One that met no rival ties with none
+// that did.
 static bool are_tied(const Contests *all, const Score *first, const Score *second) {
+    const VariantSums *a = &all->sums[first->variant], *b = &all->sums[second->variant];
     Difference difference = difference_of(all, first, second);
+    if (a->count != b->count) // the second may be behind only by its penalties
+        difference.gain = fabs(difference.gain);
+    difference.gain = greater(difference.gain, b->loss - b->spared - (a->loss - a->spared));
     return !first->contests == !second->contests &&
            !difference_is_clear(&difference, &all->criticals);
 }

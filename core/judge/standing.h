@@ -42,6 +42,7 @@ typedef struct Standing {
     const Row *first; // the pair that stands for them all in a view
     const Row *worst; // that with the gravest verdict, for what can show only one
     bool has_failure, has_bad_sidecar;
+    bool all_lost_runs; // each variant that has a value lacks it in some run
 } Standing;
 
 typedef struct {

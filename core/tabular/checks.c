@@ -111,46 +111,88 @@ static double cost_in(const Measurements *all, size_t value, size_t row) {
     return measured->info.direction == MORE_IS_BETTER ? 1 / number.value : number.value;
 }
 
-// What a harness measures of a case that returns at once is far better than any that passed.
-static double *find_stub_limits(const LineChecks *checks) {
-    static const double STUB_FACTOR = 100;
-    const Measurements *all = checks->measurements;
-    double *limits = mem_zeroed(all->value_count, sizeof *limits);
-    for (size_t row = 0; row < all->cells->lines.count; row++) {
-        bool has_passed = true;
-        for (const Check *each = checks->list.items; each < vec_end(&checks->list); each++)
-            has_passed &= check_at(each, row)->outcome == OUTCOME_PASSED;
-        for (size_t i = 0; has_passed && i < all->value_count; i++) {
-            double limit = cost_in(all, i, row) / STUB_FACTOR;
-            if (limit > 0 && (limits[i] == 0 || limit < limits[i]))
-                limits[i] = limit;
-        }
-    }
-    return limits;
-}
-
-// Of several metrics the first decides, and of several variants any.
-static bool has_real_value(LineChecks *checks, size_t row, bool may_be_stub) {
-    const Measurements *all = checks->measurements;
-    if (may_be_stub && !checks->stub_limits)
-        checks->stub_limits = find_stub_limits(checks);
-    for (size_t i = 0; i < (all->has_variants ? all->value_count : 1); i++)
-        if (cost_in(all, i, row) > (may_be_stub ? checks->stub_limits[i] : 0))
+static bool line_says(const LineChecks *checks, size_t row, Outcome outcome) {
+    for (const Check *each = checks->list.items; each < vec_end(&checks->list); each++)
+        if (check_at(each, row)->outcome == outcome)
             return true;
     return false;
 }
 
-const CellCheck *line_not_run(LineChecks *checks, size_t row) {
+// Of several metrics the first decides, and of several variants any.
+static size_t count_deciding_values(const LineChecks *checks) {
+    return checks->measurements->has_variants ? checks->measurements->value_count : 1;
+}
+
+static Range *empty_ranges(const LineChecks *checks, Range *old) {
+    Range *ranges = mem_resize(old, count_deciding_values(checks), sizeof *ranges);
+    for (size_t i = 0; i < count_deciding_values(checks); i++)
+        ranges[i] = NO_RANGE;
+    return ranges;
+}
+
+static void add_if_passed(const LineChecks *checks, size_t row, Range *ranges) {
+    for (const Check *each = checks->list.items; each < vec_end(&checks->list); each++)
+        if (check_at(each, row)->outcome != OUTCOME_PASSED)
+            return;
+    for (size_t i = 0; i < count_deciding_values(checks); i++) {
+        double cost = cost_in(checks->measurements, i, row);
+        ranges[i] = range_with(ranges[i], cost, cost);
+    }
+}
+
+void line_checks_enter_state(LineChecks *checks, uint32_t first) {
+    uint32_t skipped = first;
+    while (skipped != NO_ROW && !line_says(checks, skipped, OUTCOME_SKIPPED))
+        skipped = checks->next_rows[skipped];
+    if (skipped == NO_ROW)
+        return;
+    if (!checks->in_table) {
+        checks->in_table = empty_ranges(checks, NULL);
+        for (size_t row = 0; row < checks->measurements->cells->lines.count; row++)
+            add_if_passed(checks, row, checks->in_table);
+    }
+    checks->in_state = empty_ranges(checks, checks->in_state);
+    for (uint32_t row = first; row != NO_ROW; row = checks->next_rows[row])
+        add_if_passed(checks, row, checks->in_state);
+}
+
+// Whether a skipped line's cost is like those that passed in its state, or if there are none, at
+// least that share of the least in the table.
+static bool is_plausible(const LineChecks *checks, size_t value, double cost, double share) {
+    Range own = checks->in_state[value];
+    return isnan(own.low) ? !(cost < share * checks->in_table[value].low)
+                          : cost > own.low / 2 && cost < own.high * 2;
+}
+
+// A share of 0 takes any value.
+static bool has_real_value(const LineChecks *checks, size_t row, double share) {
+    for (size_t i = 0; i < count_deciding_values(checks); i++) {
+        double cost = cost_in(checks->measurements, i, row);
+        if (cost > 0 && (share == 0 || is_plausible(checks, i, cost, share)))
+            return true;
+    }
+    return false;
+}
+
+const CellCheck *line_not_run(const LineChecks *checks, size_t row) {
+    // What a harness measures of a case that returns at once is far better than any that passed.
+    static const double STUB_SHARE = 0.01;
     for (const Check *check = checks->list.items; check < vec_end(&checks->list); check++) {
         const CellCheck *own = check_at(check, row);
-        if ((own->outcome == OUTCOME_UNCHECKED || own->outcome == OUTCOME_SKIPPED) &&
-            !has_real_value(checks, row, own->outcome == OUTCOME_SKIPPED))
+        if ((own->outcome == OUTCOME_UNCHECKED && !has_real_value(checks, row, 0)) ||
+            (own->outcome == OUTCOME_SKIPPED && !has_real_value(checks, row, STUB_SHARE)))
             return own;
     }
     return NULL;
 }
 
+bool line_may_be_stub(const LineChecks *checks, size_t row) {
+    return line_says(checks, row, OUTCOME_SKIPPED) && !line_not_run(checks, row) &&
+           !has_real_value(checks, row, 1);
+}
+
 void line_checks_release(LineChecks *checks) {
     vec_release(&checks->list);
-    free(checks->stub_limits);
+    free(checks->in_table);
+    free(checks->in_state);
 }

@@ -24,14 +24,22 @@ static inline const CellCheck *check_at(const Check *check, size_t row) {
 Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ignored,
                 Arena *arena);
 
-// All those of a table. It borrows the measurements.
+#define NO_ROW UINT32_MAX
+
+// All those of a table. It borrows the measurements and the links.
 typedef struct {
     const Measurements *measurements;
     VEC(Check) list;
-    double *stub_limits; // by value; NULL until one is needed
+    const uint32_t *next_rows; // by row: the next of its state, or NO_ROW
+    // By value, the costs of the lines that passed. NULL until a line says that it was skipped.
+    Range *in_table, *in_state;
 } LineChecks;
 
+// What follows is for the lines of the state that starts at this row.
+void line_checks_enter_state(LineChecks *checks, uint32_t first);
 // The cell that says so, if the line did not run; else NULL. A line that says that it was skipped,
 // but has a real value, skipped only its check.
-const CellCheck *line_not_run(LineChecks *checks, size_t row);
+const CellCheck *line_not_run(const LineChecks *checks, size_t row);
+// As in State.
+bool line_may_be_stub(const LineChecks *checks, size_t row);
 void line_checks_release(LineChecks *checks);

@@ -14,7 +14,6 @@
 #include <strings.h>
 
 #define BENCHMARK_NAME "table"
-#define NO_ROW UINT32_MAX
 
 enum { STATE_LIMIT = 2000000 };
 
@@ -34,7 +33,7 @@ typedef struct {
     Measure measure;         // for one column at a time
     VEC(double) means;       // from its rows of aggregates
     const char *skip_reason; // of the current state
-    bool has_error;
+    bool has_error, may_be_stub;
     size_t missing, first_missing_line; // cells of the values that hold no number
     bool has_single_value;
 } Maker;
@@ -152,6 +151,7 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
 // and False in its other cells, so those are just symptoms.
 static void take_outcomes(Maker *maker, uint32_t first) {
     LineChecks *checks = &maker->checks;
+    line_checks_enter_state(checks, first);
     bool has_run = false;
     for (uint32_t row = first; row != NO_ROW && !has_run; row = maker->next_rows[row])
         has_run = !line_not_run(checks, row);
@@ -159,6 +159,7 @@ static void take_outcomes(Maker *maker, uint32_t first) {
         skip(maker, line_not_run(checks, first)->said, false);
     for (uint32_t row = first; row != NO_ROW; row = maker->next_rows[row]) {
         const CellCheck *not_run = line_not_run(checks, row);
+        maker->may_be_stub |= line_may_be_stub(checks, row);
         for (const Check *check = checks->list.items; check < vec_end(&checks->list); check++) {
             const CellCheck *own = check_at(check, row);
             bool has_failed = own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN;
@@ -280,7 +281,9 @@ static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) 
         bool has_number = measurement_read(&maker->measurements, measured, row, &number);
         if (has_number && (maker->skip_reason || !line_not_run(&maker->checks, row)))
             take_number(maker, measured, row, &number, &reading);
-        else if (!has_number && measured->is_value && !take_gap(maker, column, row))
+        else if (has_number)
+            measure->gaps += measured->is_value;
+        else if (measured->is_value && !take_gap(maker, column, row))
             return false;
         if (reading.other_units && measured->is_value)
             return fail(maker->error,
@@ -312,7 +315,7 @@ static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) 
 static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
     Measurements *all = &maker->measurements;
     maker->skip_reason = NULL;
-    maker->has_error = false;
+    maker->has_error = maker->may_be_stub = false;
     if (all->has_variants)
         builder_set_axis(maker->builder, maker->variant_axis, VALUE_TEXT,
                          all->columns.items[variant].variant);
@@ -324,8 +327,10 @@ static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
         if ((i == variant || !all->columns.items[i].variant) &&
             !emit_column(maker, &all->columns.items[i], first))
             return false;
-    builder_end_state(maker->builder, maker->kernels ? 0 : NO_DEVICE, maker->skip_reason, true)
-        ->has_error = maker->has_error;
+    State *state =
+        builder_end_state(maker->builder, maker->kernels ? 0 : NO_DEVICE, maker->skip_reason, true);
+    state->has_error = maker->has_error;
+    state->may_be_stub = maker->may_be_stub;
     return true;
 }
 
@@ -444,6 +449,7 @@ ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const Tabl
     maker.checks.measurements = &maker.measurements;
     take_columns(&maker, &request->renames);
     StateStarts starts = find_states(&maker);
+    maker.checks.next_rows = maker.next_rows;
     ReadOutcome outcome = emit_states(&maker, &starts, cancellation) ? READ_DONE : READ_FAILED;
     if (outcome == READ_DONE && !has_numbers(&maker)) {
         error_set(error, "the columns that %s hold no numbers",

@@ -788,6 +788,20 @@ def test_a_skipped_repetition_leaves_the_others_to_be_judged(ref, cmp, time, sta
     assert (found["rows"][0]["status"] == "SLOW") == (time == 4)
 
 
+@pytest.mark.parametrize("stub", [0.002, 9999])
+def test_a_skipped_repetition_unlike_the_others_is_no_sample(stub):
+    paths = pair(*(f"op,time_ms,status\nadd,0.012,ok\nmul,{time}.12,ok\nmul,{time}.15,ok\n"
+                   f"mul,{stub},skipped\n" for time in (40, 60)))
+    assert statuses(*paths, "--value", "time_ms")["mul"] == "SLOW"
+
+
+@pytest.mark.parametrize("cell", ["", 0])
+def test_more_skipped_repetitions_fail(cell):
+    paths = pair(*("op,time_ms,status\n" + "a,1.125,ok\n" * (4 - n) + f"a,{cell},skipped\n" * n
+                   for n in (1, 3)))
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
 @pytest.mark.parametrize("column, cell", [("verify", False), ("check", "skipped")])
 def test_a_flag_that_is_no_longer_true_fails(column, cell):
     paths = pair(*(f"n,time_ms,{column}\n1,1.125,True\n2,1.125,{own}\n" for own in (True, cell)))

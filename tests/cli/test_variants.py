@@ -362,13 +362,34 @@ def test_a_sign_of_failure_counts_whatever_the_baseline_shows(column, good, bad,
     assert [side["title"] for side in found["sides"] if side["wins"]] == ["good"]
 
 
-@pytest.mark.parametrize("others", [(), ("naive",)])
-def test_a_far_slower_variant_does_not_change_the_first(others):
-    times = {"fast": 1.125, "mid": 1.625, "slow": 2.125, **dict.fromkeys(others, 99.125)}
+@pytest.mark.parametrize("last", [1, 8])
+def test_failing_is_no_better_than_being_slow(last):
+    lines = [f"cpu,{n},{4**n}.125,ok" for n in range(12)]
+    lines += [f"gpu,{n},9000.125,ok" for n in range(12)]
+    lines += [f"bad,{n},{4**n}.125,{'ok' if n < last else 'failed'}" for n in range(12)]
+    ranks = [side["rank"] for side in report(*versus(*lines))["sides"]]
+    assert ranks[2] > ranks[0]
+
+
+def test_a_penalty_does_not_make_a_tie():
+    times = {"fast": 1.0001, "mid": 1.1661, "slow": 2.0001}
     lines = [f"{impl},{n},{time},ok" for impl, time in times.items() for n in range(10)]
-    assert "fast ranks first, but lacks 1 of 10" in run(*versus(*lines[1:])).stdout
-    said = run(*versus(*lines[5:])).stdout
-    assert "mid is the best that has every contested row" in said
+    assert [s["rank"] for s in report(*versus(*lines[1:] * 3))["sides"]].count(1) == 1
+
+
+@pytest.mark.parametrize("others", [",OOM", "0.004,unsupported"])
+def test_a_skipped_line_does_not_win_with_its_stub(others):
+    words = versus("a,1,0.125,ok", "b,1,0.225,ok", "c,1,0.325,ok",
+                   f"a,2,{others}", f"b,2,{others}", "c,2,0.002,unsupported")
+    assert {row["axes"]["n"]: row["best"] for row in rows(*words)} == {1: 0, 2: None}
+
+
+def test_a_run_that_every_variant_lacks_counts_against_none():
+    for name, seconds in zip("xyz", (3e-3, 1e-3, 2e-3)):
+        write(f"{name}/round-1/r.json", [state(seconds, N=1), state(seconds, N=2)])
+        write(f"{name}/round-2/r.json", [state(seconds, N=1)])
+    assert [row["best"] for row in rows(*"xyz")] == [1, 1]
+    assert "y reported an error, or lacks some of its runs, in 1 row" in run(*"xyz").stderr
 
 
 @pytest.mark.parametrize("baseline", ["all", "k7"])
