@@ -189,8 +189,7 @@ struct Group {
     bool is_judged;          // by that tolerance, and by the latest fit of the noise
     MetricRole role;
     const char *metric; // the name that its rows were measured by; NULL for the main time
-    size_t lost_rounds; // of CMP's, those that lack the group's file
-    bool ref_lost_rounds;
+    size_t lost_rounds, ref_lost_rounds; // of CMP's and REF's, those that lack the group's file
     // If the shapes of an application's kernel changed on average: the launches of those that moved
     // that way, negative if they got shorter. Else 0.
     double moved_launches;

@@ -256,8 +256,8 @@ static void give_best_its_noise(Standing *standing) {
 void standings_apply_noise(Standings *all, const Groups *groups, const NoiseModel *models) {
     uint64_t fit = 0;
     for (Group *const *each = groups->items; all->count && each < vec_end(groups); each++)
-        fit = hash_number(hash_number(fit, (*each)->fit),
-                          2 * (*each)->lost_rounds + (*each)->ref_lost_rounds);
+        fit = hash_number(hash_number(hash_number(fit, (*each)->fit), (*each)->lost_rounds),
+                          (*each)->ref_lost_rounds);
     if (fit == all->fit)
         return;
     all->fit = fit;

@@ -65,7 +65,7 @@ typedef struct {
     bool has_error; // it was skipped because it failed, and not by choice
     // It was skipped because its warm-up was under NVBench's --skip-time, and has that time.
     bool is_too_fast;
-    bool may_be_stub; // a table says that it was skipped, and its value beats all that passed
+    bool may_be_stub; // a table says that it was skipped, and its time beats all that passed
 } State;
 
 // Whether it has no measurement for that reason. A state that was too fast has a rough one.

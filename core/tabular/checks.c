@@ -140,11 +140,12 @@ static void add_if_passed(const LineChecks *checks, size_t row, Range *ranges) {
     }
 }
 
+// Where most lines are skipped, those that passed may be warm-ups, and are no guide.
 void line_checks_enter_state(LineChecks *checks, uint32_t first) {
-    uint32_t skipped = first;
-    while (skipped != NO_ROW && !line_says(checks, skipped, OUTCOME_SKIPPED))
-        skipped = checks->next_rows[skipped];
-    if (skipped == NO_ROW)
+    size_t lines = 0, skips = 0;
+    for (uint32_t row = first; row != NO_ROW; row = checks->next_rows[row], lines++)
+        skips += line_says(checks, row, OUTCOME_SKIPPED);
+    if (!skips)
         return;
     if (!checks->in_table) {
         checks->in_table = empty_ranges(checks, NULL);
@@ -152,7 +153,7 @@ void line_checks_enter_state(LineChecks *checks, uint32_t first) {
             add_if_passed(checks, row, checks->in_table);
     }
     checks->in_state = empty_ranges(checks, checks->in_state);
-    for (uint32_t row = first; row != NO_ROW; row = checks->next_rows[row])
+    for (uint32_t row = first; 2 * skips <= lines && row != NO_ROW; row = checks->next_rows[row])
         add_if_passed(checks, row, checks->in_state);
 }
 
@@ -186,9 +187,10 @@ const CellCheck *line_not_run(const LineChecks *checks, size_t row) {
     return NULL;
 }
 
+// The best rates are those of the largest sizes, which are often left unchecked.
 bool line_may_be_stub(const LineChecks *checks, size_t row) {
-    return line_says(checks, row, OUTCOME_SKIPPED) && !line_not_run(checks, row) &&
-           !has_real_value(checks, row, 1);
+    return checks->measurements->columns.items->info.direction != MORE_IS_BETTER &&
+           line_says(checks, row, OUTCOME_SKIPPED) && !has_real_value(checks, row, 1);
 }
 
 void line_checks_release(LineChecks *checks) {

@@ -40,6 +40,6 @@ void line_checks_enter_state(LineChecks *checks, uint32_t first);
 // The cell that says so, if the line did not run; else NULL. A line that says that it was skipped,
 // but has a real value, skipped only its check.
 const CellCheck *line_not_run(const LineChecks *checks, size_t row);
-// As in State.
+// As in State, for a line that ran.
 bool line_may_be_stub(const LineChecks *checks, size_t row);
 void line_checks_release(LineChecks *checks);

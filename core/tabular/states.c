@@ -157,13 +157,14 @@ static void take_outcomes(Maker *maker, uint32_t first) {
         has_run = !line_not_run(checks, row);
     if (!has_run)
         skip(maker, line_not_run(checks, first)->said, false);
+    maker->may_be_stub = has_run;
     for (uint32_t row = first; row != NO_ROW; row = maker->next_rows[row]) {
         const CellCheck *not_run = line_not_run(checks, row);
-        maker->may_be_stub |= line_may_be_stub(checks, row);
+        maker->may_be_stub &= not_run || line_may_be_stub(checks, row);
         for (const Check *check = checks->list.items; check < vec_end(&checks->list); check++) {
             const CellCheck *own = check_at(check, row);
             bool has_failed = own->outcome == OUTCOME_FAILED || own->outcome == OUTCOME_UNKNOWN;
-            if (own->symptom && (has_run || own->outcome != OUTCOME_SKIPPED))
+            if (own->symptom && (!not_run || own->outcome != OUTCOME_SKIPPED))
                 builder_add_text(maker->builder, own->symptom, own->said);
             if (has_failed && not_run && not_run->outcome == OUTCOME_SKIPPED)
                 builder_add_text(maker->builder, own->said, own->said);

@@ -795,6 +795,18 @@ def test_a_skipped_repetition_unlike_the_others_is_no_sample(stub):
     assert statuses(*paths, "--value", "time_ms")["mul"] == "SLOW"
 
 
+def test_repetitions_after_a_checked_warm_up_are_samples():
+    paths = pair(*("op,time_ms,refcheck\nmul,120.12,PASS\n" + f"mul,{time}.11,skipped\n" * 9
+                   for time in (40, 400)))
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
+def test_a_row_that_is_left_with_only_stubs_fails():
+    head, stub = "op,time_ms,status\nadd,1.125,ok\n", "mul,0.05,skipped\n"
+    paths = pair(f"{head}mul,40.12,ok\nmul,40.13,ok\n{stub}", head + stub * 3)
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
 @pytest.mark.parametrize("cell", ["", 0])
 def test_more_skipped_repetitions_fail(cell):
     paths = pair(*("op,time_ms,status\n" + "a,1.125,ok\n" * (4 - n) + f"a,{cell},skipped\n" * n

@@ -384,6 +384,26 @@ def test_a_skipped_line_does_not_win_with_its_stub(others):
     assert {row["axes"]["n"]: row["best"] for row in rows(*words)} == {1: 0, 2: None}
 
 
+def test_variants_that_check_only_a_warm_up_are_ranked():
+    words = versus(*(f"{impl},1,{cells}" for impl, time in zip("abc", (2.1, 1.1, 3.1))
+                     for cells in (f"{time + 4},ok", *[f"{time},skipped"] * 4)))
+    assert rows(*words)[0]["best"] == 1
+
+
+def test_the_best_rates_may_be_unchecked():
+    Path("t.csv").write_text("impl,n,tflops,refcheck\na,1,10.12,PASS\nb,1,19.12,PASS\n"
+                             "c,1,8.12,PASS\na,2,30.1,skipped\nb,2,20.1,skipped\nc,2,60.1,skipped")
+    assert [row["best"] for row in rows("t.csv", "--value", "tflops", "--versus", "impl")] == [1, 2]
+
+
+def test_rounds_that_every_variant_lost_do_not_favour_the_baseline():
+    for name, seconds in zip("xyz", (3e-3, 1e-3, 2e-3)):
+        write(f"{name}/round-1/r.json", [state(seconds, N=1)])
+        for number in (1, 2, 3):
+            write(f"{name}/round-{number}/other.json", [state(seconds, N=1)])
+    assert [row["best"] for row in rows(*"xyz")] == [1, 1]
+
+
 def test_a_run_that_every_variant_lacks_counts_against_none():
     for name, seconds in zip("xyz", (3e-3, 1e-3, 2e-3)):
         write(f"{name}/round-1/r.json", [state(seconds, N=1), state(seconds, N=2)])
