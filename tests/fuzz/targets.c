@@ -116,7 +116,7 @@ static void check_result(const Result *result, size_t variant) {
         check_row(selection.visible.items[i].row, &view.criteria, variant);
     selection_release(&selection);
     rows_unref(comparison.rows);
-    arena_release(&comparison.variants.arena);
+    variants_release(&comparison.variants);
     file_rows_unref(file);
     view_release(&view);
 }
