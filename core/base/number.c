@@ -49,6 +49,10 @@ Label label_printf(const char *format, ...) {
     return label;
 }
 
+Label describe_row_count(size_t count) {
+    return label_printf("%zu row%s", count, plural(count));
+}
+
 Label format_exact(double value) {
     if (value == floor(value) && fabs(value) < 1e9)
         return label_printf("%.0f", value);

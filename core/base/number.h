@@ -71,6 +71,8 @@ bool parse_fraction(const char *text, double *value);
 bool parse_integer(const char *text, int64_t *value);
 
 PRINTF_LIKE(1) Label label_printf(const char *format, ...);
+// "24 rows".
+Label describe_row_count(size_t count);
 
 // The shortest text that reads back as the same double.
 Label format_exact(double value);

@@ -46,11 +46,10 @@ static void tally_symptoms(Rivals *rivals, const Entry *entry) {
     }
 }
 
-static Rivals rivals_in(const Standing *standing) {
+static Rivals rivals_in(const Entry *entries, size_t count) {
     Rivals rivals = {.fewest_lost_runs = INFINITY, .fewest_gaps = INFINITY, .usual_work = NAN};
     VEC(double) work = {0};
-    for (const Entry *entry = standing->entries; entry < standing->entries + standing->count;
-         entry++) {
+    for (const Entry *entry = entries; entry < entries + count; entry++) {
         if (!is_rival(entry))
             continue;
         rivals.count++;
@@ -86,17 +85,13 @@ static const char *failure_among(const Rivals *rivals, const Entry *entry) {
                : NULL;
 }
 
-void standing_find_failures(Standing *standing) {
-    Entry *end = standing->entries + standing->count;
-    for (Entry *entry = standing->entries; entry < end; entry++)
+bool entries_find_failures(Entry *entries, size_t count) {
+    for (Entry *entry = entries; entry < entries + count; entry++)
         entry->failure = row_side_error(entry->pair, entry_side(entry));
-    Rivals rivals = rivals_in(standing);
-    standing->has_failure = false;
-    standing->all_lost_runs = rivals.count && rivals.fewest_lost_runs > 0;
-    for (Entry *entry = standing->entries; entry < end; entry++) {
+    Rivals rivals = rivals_in(entries, count);
+    for (Entry *entry = entries; entry < entries + count; entry++)
         if (is_rival(entry))
             entry->failure = failure_among(&rivals, entry);
-        standing->has_failure |= entry->failure != NULL;
-    }
     map_release(&rivals.symptoms);
+    return rivals.count && rivals.fewest_lost_runs > 0;
 }

@@ -1,7 +1,8 @@
 // Which variants may win a state. One that failed may be fast because it did.
 #pragma once
 
-#include "core/judge/standing.h"
+#include "core/judge/entry.h"
 
-// Sets each entry's `failure`, for a standing whose entries have their pairs and its metric.
-void standing_find_failures(Standing *standing);
+// Sets the `failure` of each of a state's entries, which have their pairs. Returns whether all that
+// have a value lack it in some run.
+bool entries_find_failures(Entry *entries, size_t count);

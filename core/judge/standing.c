@@ -173,8 +173,10 @@ static void find_best(Standing *standing) {
 static void set_centers(Standing *standing) {
     Entry *end = standing->entries + standing->count;
     double least = INFINITY, sign = standing->metric->direction == MORE_IS_BETTER ? -1 : 1;
-    standing_find_failures(standing);
+    standing->all_lost_runs = entries_find_failures(standing->entries, standing->count);
+    standing->has_failure = false;
     for (Entry *entry = standing->entries; entry < end; entry++) {
+        standing->has_failure |= entry->failure != NULL;
         entry->center = center_of(standing, entry);
         least = entry->center > 0 ? lesser(entry->center, least) : least;
     }

@@ -4,30 +4,9 @@
 // that variant has it. Standings live in the arena of those rows.
 #pragma once
 
-#include "core/judge/noise.h"
-#include "core/judge/pair.h"
+#include "core/judge/entry.h"
 
 #define NO_VARIANT SIZE_MAX
-
-// The noise in the difference between a variant and the best, as in Change.
-typedef struct {
-    float margin, own, freedom;
-    float reach;            // half the width of its 95% interval
-    float shared, unsteady; // standard errors, unlike `own`
-} Uncertainty;
-
-// One variant's part in a state.
-typedef struct {
-    double loss;     // the logarithm of how much worse than the best it is; NAN like the centre
-    double net_loss; // without the part that the clock explains
-    double center;   // NAN if it did not measure the state, or failed
-    uint32_t variant;
-    bool is_beaten;
-    Uncertainty noise;   // the best has that of the next best
-    const Row *pair;     // the baseline's is any in which it is REF
-    const char *failure; // why it cannot win; or NULL
-    SideFigures figures;
-} Entry;
 
 typedef struct Standing {
     Entry *entries; // by ascending variant: the baseline, and each that has a pair
@@ -60,19 +39,6 @@ void standings_judge(const Standings *all, int jobs);
 
 // NULL if the variant is not the baseline, and has no pair.
 const Entry *standing_entry(const Standing *standing, size_t variant);
-
-static inline Side entry_side(const Entry *entry) {
-    return entry->variant == entry->pair->group->variant ? CMP : REF;
-}
-
-static inline bool entry_is_measured(const Entry *entry) {
-    return entry && !isnan(entry->loss);
-}
-
-// Whether it is the best, or tied with that.
-static inline bool entry_leads(const Entry *entry) {
-    return entry_is_measured(entry) && !entry->is_beaten;
-}
 
 // A variant that failed has taken part, and lost.
 static inline bool standing_is_contested(const Standing *standing) {

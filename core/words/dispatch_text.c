@@ -1,7 +1,6 @@
 #include "core/words/dispatch_text.h"
 
 #include "core/base/text.h"
-#include "core/words/highlight.h"
 #include "core/words/variant_text.h"
 
 #include <ctype.h>

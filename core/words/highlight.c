@@ -54,10 +54,6 @@ void finding_describe_region(const Finding *finding, Buf *out) {
     }
 }
 
-Label describe_row_count(size_t count) {
-    return label_printf("%zu row%s", count, plural(count));
-}
-
 // "+0.8 to 2.2 us". The end that is nearer to no change comes first.
 static Label describe_cost(Range cost) {
     double near = lesser(fabs(cost.low), fabs(cost.high));

@@ -53,8 +53,6 @@ void highlights_release(Highlights *highlights);
 void finding_describe_region(const Finding *finding, Buf *out);
 // The range of its rows' changes: "+11.1% to +123%", or for a fixed cost "+0.8 to 2.2 us".
 Label finding_describe_change(const Finding *finding);
-// "24 rows".
-Label describe_row_count(size_t count);
 // "2 SLOW rows are in no finding"; empty if there are none, if a shift to slower speaks for them,
 // or if the statuses are by one of NVBench's rules.
 Label findings_describe_rest(const Selection *selection);
