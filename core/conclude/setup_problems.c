@@ -125,9 +125,9 @@ static void add_failed_variants(const Selection *selection, Problems *problems) 
         if (!failures[variant] || failed++ >= most_named)
             continue;
         buf_separate(&cause, "; ");
-        buf_printf(&cause, "%s reported an error, or lacks some of its runs, in %zu row%s",
-                   comparison_variant_title(selection->comparison, variant), failures[variant],
-                   plural(failures[variant]));
+        buf_printf(&cause, "%s reported an error, or lacks some of its runs, in %s",
+                   comparison_variant_title(selection->comparison, variant),
+                   describe_row_count(failures[variant]).text);
     }
     if (failed > most_named)
         buf_printf(&cause, "; so did %zu more", failed - most_named);

@@ -7,20 +7,16 @@
 #include "core/judge/measure.h"
 #include "core/model/metric.h"
 
+static int by_variant(const void *variant, const void *entry) {
+    size_t left = *(const size_t *)variant, right = ((const Entry *)entry)->variant;
+    return (left > right) - (left < right);
+}
+
+// Where no variant lacks the state, an entry's index is its variant.
 const Entry *standing_entry(const Standing *standing, size_t variant) {
-    size_t low = 0, end = standing->count;
-    if (variant < end && standing->entries[variant].variant == variant)
+    if (variant < standing->count && standing->entries[variant].variant == variant)
         return &standing->entries[variant];
-    while (low < end) {
-        size_t middle = low + (end - low) / 2;
-        if (standing->entries[middle].variant == variant)
-            return &standing->entries[middle];
-        if (standing->entries[middle].variant < variant)
-            low = middle + 1;
-        else
-            end = middle;
-    }
-    return NULL;
+    return bsearch(&variant, standing->entries, standing->count, sizeof(Entry), by_variant);
 }
 
 // Gathering each state's pairs.
